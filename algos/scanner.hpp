@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "algos/batch_sizer.hpp"
+#include "lodeminer/device.hpp"
+#include "lodeminer/scan.hpp"
+
+namespace lodeminer {
+
+// The scan-and-verify loop: keeps one device busy, and lets nothing out that sph has not confirmed.
+class Scanner {
+public:
+    // Batches are sized by time unless `batch_size` is given.
+    explicit Scanner(std::unique_ptr<Device> device, std::optional<u64> batch_size = std::nullopt);
+
+    // Throws DeviceError, after which the scanner is of no more use, or std::invalid_argument for a puzzle that
+    // lacks the transactions it needs.
+    ScanResult scan(const Chain& chain, const ScanRequest& request);
+
+    Device& device() { return *device_; }
+
+private:
+    std::unique_ptr<Device> device_;
+    BatchSizer sizer_;
+    Chain sized_for_;
+};
+
+}  // namespace lodeminer

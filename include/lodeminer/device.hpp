@@ -1,0 +1,52 @@
+#pragma once
+
+#include <stdexcept>
+#include <vector>
+
+#include "lodeminer/chain.hpp"
+#include "lodeminer/nonce_range.hpp"
+#include "lodeminer/puzzle.hpp"
+
+namespace lodeminer {
+
+// The device has failed, and the process may have to be replaced before it works again.
+class DeviceError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// The outcome of one batch.
+struct Candidates {
+    static constexpr u32 capacity = 1024;
+
+    // In any order: each nonce whose digest's top 32 bits are at most the target's.
+    std::vector<u32> nonces;
+    // There were more than `capacity`, so `nonces` is incomplete.
+    bool overflowed = false;
+};
+
+// Something that tries nonces: a GPU, or a CPU thread. Used by the thread that opened it. Every call may throw
+// DeviceError.
+class Device {
+public:
+    static constexpr unsigned max_batches_in_flight = 2;
+
+    virtual ~Device() = default;
+
+    // Sets what later batches work on. No batch may be in flight.
+    virtual void prepare(const Chain& chain, const Puzzle& puzzle) = 0;
+    // The most nonces that a batch of the prepared chain may hold.
+    virtual u64 max_batch() const = 0;
+    // Batches that start and end at multiples of this waste no work. Any other range is correct too.
+    virtual u64 batch_alignment() const = 0;
+
+    // Begins a batch without waiting for it. `nonces` is not empty.
+    virtual void start(NonceRange nonces) = 0;
+    // Sleeps until the oldest batch in flight has ended.
+    virtual Candidates finish() = 0;
+
+    // The whole digest of each nonce, for self-tests. No batch may be in flight, and prepare() must follow.
+    virtual std::vector<Digest> digests(const Chain& chain, const Puzzle& puzzle, NonceRange nonces) = 0;
+};
+
+}  // namespace lodeminer

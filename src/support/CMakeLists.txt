@@ -1,0 +1,3 @@
+add_library(lodeminer_support STATIC json.cpp log.cpp rate.cpp)
+target_include_directories(lodeminer_support PUBLIC ..)
+target_link_libraries(lodeminer_support PUBLIC lodeminer_vocabulary fmt::fmt PkgConfig::jansson)

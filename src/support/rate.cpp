@@ -1,0 +1,16 @@
+#include "support/rate.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace lodeminer {
+
+std::string format_rate(double rate, std::string_view unit) {
+    constexpr std::array prefixes{"", "k", "M", "G", "T"};
+    std::size_t prefix = 0;
+    for (; rate >= 10'000 && prefix + 1 < prefixes.size(); ++prefix) rate /= 1000;
+    return fmt::format("{:.2f} {}{}", rate, prefixes[prefix], unit);
+}
+
+}  // namespace lodeminer

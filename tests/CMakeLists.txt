@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+add_subdirectory(support)
+
+# One GoogleTest program, as one CTest test. The labels `threads` and `gpu` mark what runs under
+# ThreadSanitizer and what needs a card.
+function(lodeminer_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;LABELS")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE lodeminer_test_support ${arg_LINK})
+  # Test code takes far longer to optimise than to run.
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600
+                                          ENVIRONMENT RC_PARAMS=seed=1)
+endfunction()
+
+add_subdirectory(vocabulary)

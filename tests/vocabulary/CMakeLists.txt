@@ -1,0 +1,1 @@
+lodeminer_add_test(vocabulary_test SOURCES vocabulary_test.cpp)
