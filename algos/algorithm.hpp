@@ -27,8 +27,8 @@ struct Algorithm {
     Conventions conventions;
     KnownAnswer known_answer;
 
-    // The CPU's answer for the header's own nonce. Throws std::invalid_argument for a header of the wrong size,
-    // or one that needs transactions and has none.
+    // The CPU's answer for the header's own nonce. Throws std::invalid_argument for a header of the wrong
+    // size, or one that needs transactions and has none.
     Solution hash(const Header& header, const Transactions* transactions = nullptr) const;
 };
 

@@ -15,8 +15,8 @@ public:
     // Batches are sized by time unless `batch_size` is given.
     explicit Scanner(std::unique_ptr<Device> device, std::optional<u64> batch_size = std::nullopt);
 
-    // Throws DeviceError, after which the scanner is of no more use, or std::invalid_argument for a puzzle that
-    // lacks the transactions it needs.
+    // Throws DeviceError, after which the scanner is of no more use, or std::invalid_argument for a puzzle
+    // that lacks the transactions it needs.
     ScanResult scan(const Chain& chain, const ScanRequest& request);
 
     Device& device() { return *device_; }

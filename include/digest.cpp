@@ -21,7 +21,8 @@ double to_double(const Digest& digest) {
 
 // floor(numerator * 2^exponent / divisor), capped. Long division keeps all 256 bits exact.
 Target quotient(u64 numerator, int exponent, double divisor) {
-    if (!std::isfinite(divisor) || divisor <= 0) throw std::invalid_argument("a difficulty must be above zero");
+    if (!std::isfinite(divisor) || divisor <= 0)
+        throw std::invalid_argument("a difficulty must be above zero");
     constexpr int mantissa_bits = std::numeric_limits<double>::digits;
     int divisor_exponent = 0;
     const auto mantissa = static_cast<u64>(std::ldexp(std::frexp(divisor, &divisor_exponent), mantissa_bits));

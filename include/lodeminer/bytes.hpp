@@ -19,7 +19,8 @@ using ByteView = std::span<const u8>;
 template <std::unsigned_integral Word>
 constexpr Word load_le(ByteView bytes, std::size_t offset = 0) {
     Word word = 0;
-    for (std::size_t i = 0; i < sizeof(Word); ++i) word |= static_cast<Word>(Word{bytes[offset + i]} << 8 * i);
+    for (std::size_t i = 0; i < sizeof(Word); ++i)
+        word |= static_cast<Word>(Word{bytes[offset + i]} << 8 * i);
     return word;
 }
 

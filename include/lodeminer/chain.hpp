@@ -9,8 +9,8 @@
 // The language in which an algorithm says what is hashed. One chain drives both the GPU and the CPU check.
 namespace lodeminer {
 
-// Each stage reads the whole output of the one before it; the first reads the header. The digest is the first 32
-// bytes of the last output.
+// Each stage reads the whole output of the one before it; the first reads the header. The digest is the first
+// 32 bytes of the last output.
 enum class Stage : u8 {
     blake512,
     bmw512,
@@ -50,7 +50,9 @@ struct Step {
     constexpr Step(Stage stage) : routes{Route{stage}} {}
 
     constexpr bool is_choice() const { return routes.size() > 1; }
-    constexpr const Route& route_for(u32 first_word) const { return routes[(first_word >> shift) % routes.size()]; }
+    constexpr const Route& route_for(u32 first_word) const {
+        return routes[(first_word >> shift) % routes.size()];
+    }
 
     bool operator==(const Step&) const = default;
 };

@@ -25,8 +25,8 @@ struct Candidates {
     bool overflowed = false;
 };
 
-// Something that tries nonces: a GPU, or a CPU thread. Used by the thread that opened it. Every call may throw
-// DeviceError.
+// Something that tries nonces: a GPU, or a CPU thread. Used by the thread that opened it. Every call may
+// throw DeviceError.
 class Device {
 public:
     static constexpr unsigned max_batches_in_flight = 2;

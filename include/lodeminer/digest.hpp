@@ -31,7 +31,8 @@ struct Target {
 
     // From a header's nBits. Throws std::invalid_argument if they encode zero, a negative or an overflow.
     static Target from_compact(u32 bits);
-    // floor(0xffff * 2^208 / difficulty), capped at 2^256 - 1. Throws unless difficulty is finite and positive.
+    // floor(0xffff * 2^208 / difficulty), capped at 2^256 - 1. Throws unless difficulty is finite and
+    // positive.
     static Target from_difficulty(double difficulty);
     // The target that one digest in `hashes` meets, on average.
     static Target one_in(double hashes);

@@ -16,8 +16,8 @@ public:
 
     // The algorithm's main name.
     virtual const std::string& algorithm() const = 0;
-    // Equal for jobs whose puzzles have the same headers, as when a pool repeats a job with another difficulty.
-    // Hand-out then carries on where it was, so that no share is found twice.
+    // Equal for jobs whose puzzles have the same headers, as when a pool repeats a job with another
+    // difficulty. Hand-out then carries on where it was, so that no share is found twice.
     virtual Digest search_space() const = 0;
     // At least 1.
     virtual u64 puzzle_count() const = 0;

@@ -15,8 +15,8 @@ struct ScanRequest {
     std::function<void(const Solution&)> on_solution = [](const Solution&) {};
     // A nonce that the device reported and the CPU check refutes.
     std::function<void(u32 nonce)> on_wrong_result = [](u32) {};
-    // After each batch, every few milliseconds, with the number of nonces in it. False ends the scan; the batch
-    // still in flight is finished and reported first.
+    // After each batch, every few milliseconds, with the number of nonces in it. False ends the scan; the
+    // batch still in flight is finished and reported first.
     std::function<bool(u64 hashes)> on_batch = [](u64) { return true; };
 };
 

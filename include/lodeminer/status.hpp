@@ -8,8 +8,8 @@
 
 #include "lodeminer/gpu_info.hpp"
 
-// Snapshots of a running miner, for the log and the APIs. They hold no secret. Their strings may come from a pool
-// or a user, so whatever shows them must escape them.
+// Snapshots of a running miner, for the log and the APIs. They hold no secret. Their strings may come from a
+// pool or a user, so whatever shows them must escape them.
 namespace lodeminer {
 
 struct ShareCounts {

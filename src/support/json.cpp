@@ -68,8 +68,8 @@ Json Json::parse(std::string_view text, std::size_t flags) {
     if (value != nullptr) return adopt(value);
     // jansson goes on to quote the text, which may be a password.
     const std::string_view cause{error.text};
-    throw JsonError(
-        fmt::format("line {}, column {}: {}", error.line, error.column, cause.substr(0, cause.find(" near '"))));
+    throw JsonError(fmt::format("line {}, column {}: {}", error.line, error.column,
+                                cause.substr(0, cause.find(" near '"))));
 }
 
 bool Json::is_null() const { return json_is_null(value_.get()); }
@@ -126,7 +126,8 @@ std::vector<Json> Json::items() const {
 Json::Members Json::members() const {
     expect(is_object(), "an object");
     Members members;
-    for (void* at = json_object_iter(value_.get()); at != nullptr; at = json_object_iter_next(value_.get(), at)) {
+    for (void* at = json_object_iter(value_.get()); at != nullptr;
+         at = json_object_iter_next(value_.get(), at)) {
         members.emplace_back(json_object_iter_key(at), share(json_object_iter_value(at)));
     }
     return members;
@@ -135,7 +136,8 @@ Json::Members Json::members() const {
 std::string Json::dump(unsigned indent) const {
     const std::size_t layout = indent > 0 ? JSON_INDENT(indent) : JSON_COMPACT;
     const std::unique_ptr<char, decltype(&std::free)> text{
-        json_dumps(value_.get(), layout | JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15)), std::free};
+        json_dumps(value_.get(), layout | JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15)),
+        std::free};
     if (!text) throw std::bad_alloc();
     return text.get();
 }

@@ -12,11 +12,12 @@ namespace lodeminer {
 // `notice` is for good news that -q keeps, such as a share's verdict.
 enum class LogLevel { debug, info, notice, warning, error };
 
-// `text` with everything but printable ASCII spelled as \xNN, so that it cannot steer a terminal or start a line.
+// `text` with everything but printable ASCII spelled as \xNN, so that it cannot steer a terminal or start a
+// line.
 std::string printable(std::string_view text);
 
-// Makes each message one printable line of bounded length and hands it to a sink, which must be thread-safe if
-// several threads log.
+// Makes each message one printable line of bounded length and hands it to a sink, which must be thread-safe
+// if several threads log.
 class Log {
 public:
     using Sink = std::function<void(LogLevel, std::string_view line)>;

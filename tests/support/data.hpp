@@ -8,7 +8,8 @@
 
 namespace lodeminer::test {
 
-// The checkout: $LODEMINER_SOURCE_DIR, for test programs that run on another machine, or where they were built.
+// The checkout: $LODEMINER_SOURCE_DIR, for test programs that run on another machine, or where they were
+// built.
 std::filesystem::path source_dir();
 
 // Throws if the file cannot be read.
