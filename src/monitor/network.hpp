@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Where the servers listen and whom they serve. Each parser throws std::invalid_argument with a cause that
+// reads well after the option's name.
+namespace lodeminer::monitor {
+
+constexpr std::uint16_t default_api_port = 4068;
+constexpr std::uint16_t default_http_port = 4080;
+
+struct Endpoint {
+    std::string address = "127.0.0.1";  // numeric IPv4 or IPv6, without brackets
+    std::uint16_t port = 0;             // 0 lets the system choose
+    bool port_named = false;            // by the user, so that failing to get it is an error
+
+    // "127.0.0.1:4068" or "[::1]:4068".
+    std::string text() const;
+    bool operator==(const Endpoint&) const = default;
+};
+
+// The value of -b: ADDRESS:PORT, ADDRESS or PORT. Port 0 turns the API off, and gives no endpoint.
+std::optional<Endpoint> parse_api_bind(std::string_view text);
+
+// The value of --http: ADDRESS:PORT, ADDRESS, :PORT or PORT.
+Endpoint parse_http_bind(std::string_view text);
+
+bool is_loopback(const std::string& address);
+
+enum class Access { none, read, control };
+
+// The IPv4 clients whose address, in host order, equals `network` under `mask`.
+struct AccessRule {
+    std::uint32_t network = 0;
+    std::uint32_t mask = 0;
+    Access access = Access::read;
+};
+
+// The value of --api-allow: a comma list of [W:|R:]ADDRESS[/BITS], where 0/0 is everyone.
+std::vector<AccessRule> parse_api_allow(std::string_view text);
+
+struct AccessPolicy {
+    std::vector<AccessRule> rules;  // --api-allow
+    bool remote = false;            // --api-remote
+
+    // The first rule that matches decides. Without rules everyone who can connect may read, and with `remote`
+    // may also control.
+    Access access_of(const std::string& client_address) const;
+};
+
+}  // namespace lodeminer::monitor
