@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <vector>
+
+#include "lodeminer/job.hpp"
+#include "lodeminer/status.hpp"
+#include "pool/clock.hpp"
+#include "pool/settings.hpp"
+#include "support/log.hpp"
+
+namespace lodeminer::pool {
+
+enum class Outcome {
+    stopped,
+    limit_reached,  // of time or shares
+    unreachable,    // every pool has used up its retries
+    refused,        // no pool can be mined with these settings; the log says why
+};
+
+struct ClientStatus {
+    std::vector<PoolStatus> pools;
+    std::size_t current = 0;
+};
+
+// The main loop: keeps the best pool that works connected, hands its jobs to the devices and sends their
+// shares back. All members but run() may be called from any thread, before, during and after run(), and none
+// of them waits for the network.
+class Client final : public ShareSink {
+public:
+    // `pools` is in order of preference. `hash_rate` gives the rig's rate for the share lines, and is called
+    // by run(). `jobs` is not touched outside run(). Throws std::invalid_argument if no pool is enabled, or
+    // for settings that cannot work.
+    Client(Settings settings, std::vector<PoolSettings> pools, JobSink& jobs, Log log,
+           std::function<double()> hash_rate, Clock clock = std::chrono::steady_clock::now);
+    ~Client() override;
+
+    // Call once. Returns promptly after a stop request, in any state, with the work withdrawn.
+    Outcome run(const std::stop_token& stop);
+
+    ClientStatus status() const;
+
+    // Makes a pool, by default the one after the current, the preferred one. False if there is no such pool
+    // or it is disabled.
+    bool switch_pool(std::optional<std::size_t> index = std::nullopt);
+    // Adds a pool like the current one but for this URL and any credentials in it, and prefers it. Throws as
+    // parse_url does.
+    void set_url(std::string_view url);
+    // A pool whose address, credentials and algorithm are unchanged keeps its connection and its counts.
+    // Throws as the constructor does, and then changes nothing.
+    void replace_pools(std::vector<PoolSettings> pools);
+
+    void post(Share share) override;
+    void want_work() override;
+
+private:
+    class Loop;
+    std::unique_ptr<Loop> loop_;
+};
+
+// The checks that Client's constructor makes. Throws std::invalid_argument, naming the fault.
+void validate(const Settings& settings, const std::vector<PoolSettings>& pools);
+
+}  // namespace lodeminer::pool

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lodeminer::pool {
+
+enum class Protocol { stratum, http };
+
+// Where a server is. It holds no credentials, so it may be shown anywhere.
+struct Url {
+    Protocol protocol = Protocol::stratum;
+    bool tls = false;
+    std::string host;  // in lower case; an IPv6 address keeps its brackets
+    unsigned port = 0;
+    std::string path;  // HTTP only: from the slash on, with any query
+
+    std::string host_and_port() const;
+    std::string text() const;
+
+    bool operator==(const Url&) const = default;
+};
+
+struct ParsedUrl {
+    Url url;
+    // From `user:password@`, exactly as typed.
+    std::optional<std::string> user;
+    std::optional<std::string> password;
+};
+
+// Takes stratum+tcp, stratum+ssl, stratum+tls, stratum+tcps, http and https; no scheme means http. Throws
+// std::invalid_argument with a message that names the fault and never quotes the text, which may hold a
+// password.
+ParsedUrl parse_url(std::string_view text);
+
+// Checks `[scheme://][user:password@]host[:port]`, the scheme being http, https, socks4, socks4a, socks5 or
+// socks5h, and returns it without the credentials. Throws as parse_url does.
+std::string describe_proxy(std::string_view text);
+
+// What a server means by `reference`, a whole URL or a path, in its reply from `base`. Throws as parse_url
+// does.
+Url resolve(const Url& base, std::string_view reference);
+
+// Whether a server that the user named as `configured` may send us, and so our credentials, to `target`
+// without the user's leave: only on the same host, and never from TLS to plain text.
+bool is_safe_redirect(const Url& configured, const Url& target);
+
+}  // namespace lodeminer::pool
