@@ -16,6 +16,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 
 add_subdirectory(include)
+add_subdirectory(sph)
 
 add_subdirectory(src/support)
 

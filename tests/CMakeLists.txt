@@ -16,4 +16,5 @@ function(lodeminer_add_test name)
                                           ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
+add_subdirectory(sph)
 add_subdirectory(vocabulary)

@@ -1,0 +1,22 @@
+add_library(
+  lodeminer_sph STATIC
+  blake.cpp
+  bmw.cpp
+  cubehash.cpp
+  echo.cpp
+  fugue.cpp
+  groestl.cpp
+  jh.cpp
+  keccak.cpp
+  lyra2.cpp
+  sha256.cpp
+  skein.cpp
+  streebog.cpp
+  whirlpool.cpp
+  words.cpp)
+target_include_directories(lodeminer_sph PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(lodeminer_sph PRIVATE OpenSSL::Crypto)
+if(NOT LODEMINER_SANITIZE)
+  # The hashes are written as short loops, which only -O3 unrolls.
+  target_compile_options(lodeminer_sph PRIVATE $<$<CONFIG:Release>:-O3>)
+endif()
