@@ -17,6 +17,7 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 
 add_subdirectory(include)
 add_subdirectory(sph)
+add_subdirectory(cuda)
 
 add_subdirectory(src/support)
 

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 add_subdirectory(support)
+add_subdirectory(emulator)
 
 # One GoogleTest program, as one CTest test. The labels `threads` and `gpu` mark what runs under
 # ThreadSanitizer and what needs a card.

@@ -1,0 +1,16 @@
+set(sources
+  inventory.cpp
+  runtime.cpp
+
+  searches/searches.cpp
+)
+
+# The tests compile the same sources for pretend GPUs.
+list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(LODEMINER_CUDA_SOURCES ${sources} PARENT_SCOPE)
+
+if(LODEMINER_CUDA)
+  add_library(lodeminer_cuda STATIC ${sources})
+  target_include_directories(lodeminer_cuda PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(lodeminer_cuda PUBLIC lodeminer_vocabulary CUDA::cudart_static)
+endif()

@@ -1,0 +1,186 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <type_traits>
+#include <utility>
+
+#include "cuda/words.hpp"
+
+// All intrinsics and inline PTX live here, each beside a plain twin that runs on the host.
+
+#define DEVICE __device__ __forceinline__
+#define HOST_DEVICE __host__ __device__ __forceinline__
+
+namespace lodeminer::cuda {
+
+constexpr u32 whole_warp = 0xffffffff;
+
+template <class Body, int... Index>
+HOST_DEVICE constexpr void for_each_index(Body& body, std::integer_sequence<int, Index...> /*indices*/) {
+    (body(std::integral_constant<int, Index>{}), ...);
+}
+
+// Calls body(0) to body(Count - 1), each index a constant expression, so that arrays stay in registers.
+template <int Count, class Body>
+HOST_DEVICE constexpr void unrolled(Body&& body) {
+    for_each_index(body, std::make_integer_sequence<int, Count>{});
+}
+
+HOST_DEVICE constexpr u32 low_half(u64 word) { return static_cast<u32>(word); }
+HOST_DEVICE constexpr u32 high_half(u64 word) { return static_cast<u32>(word >> 32); }
+
+HOST_DEVICE u64 join_halves(u32 low, u32 high) {
+#ifdef __CUDA_ARCH__
+    // Given a shift and an or, the compiler rebuilds 64-bit operations from the halves and makes worse code.
+    u64 word;
+    asm("mov.b64 %0, {%1, %2};" : "=l"(word) : "r"(low), "r"(high));
+    return word;
+#else
+    return u64{high} << 32 | low;
+#endif
+}
+
+// The upper half of (high:low) << bits, for bits below 32.
+HOST_DEVICE u32 funnel_left(u32 low, u32 high, u32 bits) {
+#ifdef __CUDA_ARCH__
+    return __funnelshift_l(low, high, bits);
+#else
+    return high_half(join_halves(low, high) << bits);
+#endif
+}
+
+template <int Bits>
+HOST_DEVICE u32 rotl32(u32 word) {
+    return Bits % 32 == 0 ? word : funnel_left(word, word, Bits % 32);
+}
+
+template <int Bits>
+HOST_DEVICE u32 rotr32(u32 word) {
+    return rotl32<32 - Bits>(word);
+}
+
+template <int Bits>
+HOST_DEVICE u64 rotl64(u64 word) {
+    const u32 low = Bits % 64 < 32 ? low_half(word) : high_half(word);
+    const u32 high = Bits % 64 < 32 ? high_half(word) : low_half(word);
+    if constexpr (Bits % 32 == 0) {
+        return join_halves(low, high);
+    } else {
+        return join_halves(funnel_left(high, low, Bits % 32), funnel_left(low, high, Bits % 32));
+    }
+}
+
+template <int Bits>
+HOST_DEVICE u64 rotr64(u64 word) {
+    return rotl64<64 - Bits>(word);
+}
+
+// Nibble i of `selector`, from 0 to 7, names the byte of (high:low) that becomes byte i.
+HOST_DEVICE u32 pick_bytes(u32 low, u32 high, u32 selector) {
+#ifdef __CUDA_ARCH__
+    return __byte_perm(low, high, selector);
+#else
+    u32 picked = 0;
+    for (u32 i = 0; i < 4; ++i)
+        picked |= (low_half(join_halves(low, high) >> 8 * (selector >> 4 * i & 7)) & 255) << 8 * i;
+    return picked;
+#endif
+}
+
+HOST_DEVICE u32 swap_bytes(u32 word) { return pick_bytes(word, 0, 0x0123); }
+
+// Any function of three bits, in one instruction. Its truth table is the function of gate_a, gate_b and
+// gate_c.
+constexpr int gate_a = 0xf0;
+constexpr int gate_b = 0xcc;
+constexpr int gate_c = 0xaa;
+
+template <int Table>
+HOST_DEVICE u32 gate(u32 a, u32 b, u32 c) {
+#ifdef __CUDA_ARCH__
+    u32 result;
+    asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(Table & 255));
+    return result;
+#else
+    const auto choose = [](u32 bit, u32 set, u32 clear) { return (bit & set) | (~bit & clear); };
+    const auto row = [&](int i) {
+        return choose(c, (Table >> i & 2) != 0 ? ~0U : 0, (Table >> i & 1) != 0 ? ~0U : 0);
+    };
+    return choose(a, choose(b, row(6), row(4)), choose(b, row(2), row(0)));
+#endif
+}
+
+HOST_DEVICE u32 xor3(u32 a, u32 b, u32 c) { return gate<gate_a ^ gate_b ^ gate_c>(a, b, c); }
+
+// The multiply unit runs beside the integer unit, and hashes leave it idle. What follows moves work to it.
+
+// The sum of the four products of bytes, plus `base`: picks a byte, scales it and makes an address in one
+// step.
+HOST_DEVICE u32 dot_bytes(u32 word, u32 weights, u32 base) {
+#ifdef __CUDA_ARCH__
+    return __dp4a(word, weights, base);
+#else
+    for (u32 shift = 0; shift < 32; shift += 8) base += (word >> shift & 255) * (weights >> shift & 255);
+    return base;
+#endif
+}
+
+// A 1 that the compiler cannot see, so that it keeps a multiplication. Every grid here has one dimension.
+HOST_DEVICE u32 opaque_one() {
+#ifdef __CUDA_ARCH__
+    u32 one;
+    asm("mov.u32 %0, %%nctaid.z;" : "=r"(one));
+    return one;
+#else
+    return 1;
+#endif
+}
+
+HOST_DEVICE u32 add_on_multiplier(u32 a, u32 b) {
+#ifdef __CUDA_ARCH__
+    u32 sum;
+    asm("mad.lo.u32 %0, %1, %3, %2;" : "=r"(sum) : "r"(a), "r"(b), "r"(opaque_one()));
+    return sum;
+#else
+    return a + b;
+#endif
+}
+
+// Only the upper half moves: the multiply unit takes a carry but makes none.
+HOST_DEVICE u64 add_on_multiplier(u64 a, u64 b) {
+#ifdef __CUDA_ARCH__
+    u32 low;
+    u32 high;
+    asm("add.cc.u32 %0, %2, %4; madc.lo.u32 %1, %5, %6, %3;"
+        : "=&r"(low), "=r"(high)
+        : "r"(low_half(a)), "r"(high_half(a)), "r"(low_half(b)), "r"(high_half(b)), "r"(opaque_one()));
+    return join_halves(low, high);
+#else
+    return a + b;
+#endif
+}
+
+// Shared memory goes by 32-bit addresses, which dot_bytes can compute.
+using SharedAddress = u32;
+
+extern __shared__ uint4
+    dynamic_shared_memory[];  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+
+DEVICE SharedAddress shared_memory() {
+    return static_cast<u32>(__cvta_generic_to_shared(dynamic_shared_memory));
+}
+
+template <class Item>
+DEVICE Item& shared_at(SharedAddress address) {
+    return *static_cast<Item*>(__cvta_shared_to_generic(address));
+}
+
+DEVICE u32 lane_index() { return threadIdx.x % warp_size; }
+
+// Takes `count` items from a counter for the whole warp, and gives every lane the first one's index.
+DEVICE u32 take_for_warp(u32* counter, u32 count) {
+    return __shfl_sync(whole_warp, lane_index() == 0 ? atomicAdd(counter, count) : 0, 0);
+}
+
+}  // namespace lodeminer::cuda

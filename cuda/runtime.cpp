@@ -1,0 +1,44 @@
+#include "cuda/runtime.hpp"
+
+#include <string>
+
+namespace lodeminer::cuda {
+
+void check(cudaError_t status, std::string_view call) {
+    if (status != cudaSuccess)
+        throw DeviceError(std::string{call} + " failed: " + cudaGetErrorString(status));
+}
+
+Stream make_stream() {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
+    return Stream{stream};
+}
+
+Event make_event() {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming),
+          "cudaEventCreateWithFlags");
+    return Event{event};
+}
+
+int attribute_of(int gpu, cudaDeviceAttr attribute) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, attribute, gpu), "cudaDeviceGetAttribute");
+    return value;
+}
+
+u64 free_device_bytes() {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
+    return free;
+}
+
+void upload(void* destination, std::span<const std::byte> bytes) {
+    check(cudaMemcpy(destination, bytes.data(), bytes.size(), cudaMemcpyHostToDevice), "cudaMemcpy");
+    // From pageable memory, cudaMemcpy may return while the transfer is still under way.
+    check(cudaStreamSynchronize(nullptr), "cudaStreamSynchronize");
+}
+
+}  // namespace lodeminer::cuda

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "lodeminer/device.hpp"
+
+// Owners for CUDA's resources, and the one way to launch a kernel.
+namespace lodeminer::cuda {
+
+// Throws a DeviceError that names the call, unless `status` is success.
+void check(cudaError_t status, std::string_view call);
+
+// A release can fail only on a card that has already thrown.
+template <auto Release>
+struct Releaser {
+    template <class Resource>
+    void operator()(Resource* resource) const {
+        static_cast<void>(Release(resource));
+    }
+};
+
+using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Releaser<cudaStreamDestroy>>;
+using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Releaser<cudaEventDestroy>>;
+template <class Item>
+using DeviceMemory = std::unique_ptr<Item, Releaser<cudaFree>>;
+template <class Item>
+using PinnedMemory = std::unique_ptr<Item, Releaser<cudaFreeHost>>;
+
+Stream make_stream();
+// A thread that waits for it sleeps.
+Event make_event();
+
+int attribute_of(int gpu, cudaDeviceAttr attribute);
+u64 free_device_bytes();
+
+template <class Item>
+DeviceMemory<Item> allocate(std::size_t count = 1) {
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, count * sizeof(Item)), "cudaMalloc");
+    return DeviceMemory<Item>{static_cast<Item*>(memory)};
+}
+
+template <class Item>
+PinnedMemory<Item> allocate_pinned() {
+    void* memory = nullptr;
+    check(cudaMallocHost(&memory, sizeof(Item)), "cudaMallocHost");
+    return PinnedMemory<Item>{static_cast<Item*>(memory)};
+}
+
+// Returns once the bytes have arrived, so that any stream may read them.
+void upload(void* destination, std::span<const std::byte> bytes);
+
+// What kernels may count on.
+struct Card {
+    u32 multiprocessors = 0;
+    u32 shared_bytes = 0;  // the most for one block; 64 KB or more
+};
+
+struct Grid {
+    u32 blocks = 0;
+    u32 threads = 0;  // in a block
+    u32 shared_bytes = 0;
+};
+
+// As many blocks as the card runs at once, for a kernel that loops over its work. Also grants the kernel its
+// shared memory, which must come before the first launch.
+template <class... Parameters>
+Grid resident_grid(const Card& card, void (*kernel)(Parameters...), u32 threads, u32 shared_bytes = 0) {
+    if (shared_bytes > card.shared_bytes)
+        throw DeviceError("a kernel needs more shared memory than the card has");
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(shared_bytes)),
+          "cudaFuncSetAttribute");
+    int blocks = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, static_cast<int>(threads),
+                                                        shared_bytes),
+          "cudaOccupancyMaxActiveBlocksPerMultiprocessor");
+    return {card.multiprocessors * static_cast<u32>(blocks), threads, shared_bytes};
+}
+
+template <class... Parameters, class... Arguments>
+void launch(void (*kernel)(Parameters...), const Grid& grid, cudaStream_t stream,
+            const Arguments&... arguments) {
+    cudaLaunchConfig_t config{};
+    config.gridDim = dim3{grid.blocks};
+    config.blockDim = dim3{grid.threads};
+    config.dynamicSmemBytes = grid.shared_bytes;
+    config.stream = stream;
+    check(cudaLaunchKernelEx(&config, kernel, arguments...), "cudaLaunchKernelEx");
+}
+
+}  // namespace lodeminer::cuda

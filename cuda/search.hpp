@@ -1,0 +1,43 @@
+#pragma once
+
+#include "cuda/runtime.hpp"
+#include "cuda/words.hpp"
+#include "lodeminer/device.hpp"
+
+namespace lodeminer::cuda {
+
+// One batch's results, in device memory. The two counters start at zero.
+struct Findings {
+    u32 next_work;  // for kernels whose warps take their work from a counter
+    u32 count;      // goes on past the capacity, which is how an overflow shows
+    Words<Candidates::capacity> nonces;
+};
+
+// A kernel argument: which nonces to try, and where the good ones go.
+struct Goal {
+    u32 first_nonce;
+    u32 count;
+    u32 threshold;  // the target's top 32 bits
+    Findings* findings;
+};
+
+struct Batch {
+    Goal goal;
+    cudaStream_t stream;
+    unsigned slot;  // below Device::max_batches_in_flight; batches in different slots run side by side
+};
+
+// The kernels and memory with which one card runs one chain. The terms are those of Device.
+class Search {
+public:
+    virtual ~Search() = default;
+
+    virtual void prepare(const Puzzle& puzzle) = 0;
+    // Only queues work on the batch's stream.
+    virtual void start(const Batch& batch) = 0;
+
+    virtual u64 max_batch() const { return u64{1} << 30; }
+    virtual u64 batch_alignment() const { return warp_size; }
+};
+
+}  // namespace lodeminer::cuda

@@ -1,0 +1,7 @@
+#include "cuda/searches/searches.hpp"
+
+namespace lodeminer::cuda {
+
+std::unique_ptr<Search> dedicated_search(const Chain& /*chain*/, const Card& /*card*/) { return nullptr; }
+
+}  // namespace lodeminer::cuda
