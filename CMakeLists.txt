@@ -20,6 +20,7 @@ add_subdirectory(sph)
 add_subdirectory(cuda)
 
 add_subdirectory(src/support)
+add_subdirectory(src/monitor)
 
 if(LODEMINER_TESTS)
   enable_testing()

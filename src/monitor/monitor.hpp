@@ -1,13 +1,11 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
 #include <memory>
 #include <optional>
-#include <string>
 
-#include "lodeminer/status.hpp"
 #include "monitor/network.hpp"
+#include "monitor/rig.hpp"
 #include "monitor/sensors.hpp"
 #include "support/log.hpp"
 
@@ -23,27 +21,12 @@ struct Settings {
     SensorSettings sensors;                   // its interval also paces the history
 };
 
-// What the monitor asks of the miner. Each is called on the monitor's threads, several at once, from the
-// start of its constructor to the end of its destructor, and must return promptly.
-struct Rig {
-    // Always lists the same workers in the same order.
-    std::function<RigStatus()> status;
-    // False if there is no such pool. No index means the next one.
-    std::function<bool(std::optional<std::size_t> index)> switch_pool;
-    // False if the URL is not valid.
-    std::function<bool(const std::string& url)> set_url;
-    // Called once the reply has been sent.
-    std::function<void()> quit;
-    // A worker, by its place in RigStatus::workers, must pause or may resume. The monitor logs why.
-    std::function<void(std::size_t worker, bool too_hot)> set_too_hot;
-};
-
 // Watches a rig for as long as it lives: samples sensors and history, serves the text API and HTTP, logs the
 // card table and guards the temperature.
 class Monitor {
 public:
-    // Logs where it listens. Throws std::runtime_error if it cannot have a port that the user named; for any
-    // other port it warns and goes on without that server.
+    // Logs where it listens, and throws std::runtime_error if it cannot. A default port that is taken only
+    // draws a warning: the text API then stays off, and HTTP takes any free port.
     Monitor(const Settings& settings, const Log& log, Rig rig);
     ~Monitor();
 

@@ -31,13 +31,16 @@ Endpoint parse_http_bind(std::string_view text);
 
 bool is_loopback(const std::string& address);
 
+// Whether an HTTP Host header, with or without a port, is localhost or a loopback address.
+bool names_loopback(std::string_view host);
+
 enum class Access { none, read, control };
 
 // The IPv4 clients whose address, in host order, equals `network` under `mask`.
 struct AccessRule {
     std::uint32_t network = 0;
     std::uint32_t mask = 0;
-    Access access = Access::read;
+    std::optional<Access> access;  // as its prefix says, if it has one
 };
 
 // The value of --api-allow: a comma list of [W:|R:]ADDRESS[/BITS], where 0/0 is everyone.
@@ -47,8 +50,8 @@ struct AccessPolicy {
     std::vector<AccessRule> rules;  // --api-allow
     bool remote = false;            // --api-remote
 
-    // The first rule that matches decides. Without rules everyone who can connect may read, and with `remote`
-    // may also control.
+    // The first rule that matches decides, and without rules everyone who can connect is served. Where no
+    // prefix says otherwise a client may read, and with `remote` may also control.
     Access access_of(const std::string& client_address) const;
 };
 

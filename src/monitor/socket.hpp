@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "monitor/network.hpp"
+
+namespace lodeminer::monitor {
+
+// Owns a file descriptor.
+class Descriptor {
+public:
+    explicit Descriptor(int number) : number_(number) {}
+    Descriptor(Descriptor&& other) noexcept : number_(other.release()) {}
+    Descriptor& operator=(Descriptor&& other) noexcept {
+        std::swap(number_, other.number_);
+        return *this;
+    }
+    ~Descriptor();
+
+    int get() const { return number_; }
+    int release() { return std::exchange(number_, -1); }
+
+private:
+    int number_;
+};
+
+// Neither kind of socket blocks, or passes to another program.
+struct Listener {
+    Descriptor socket;
+    Endpoint endpoint;  // with the port that it really has
+};
+
+struct Connection {
+    Descriptor socket;
+    std::string client_address;
+};
+
+// Throws std::system_error, whose message names the endpoint and the `purpose`.
+Listener listen_on(const Endpoint& endpoint, std::string_view purpose);
+
+// Nothing if no client is waiting. Throws std::system_error when the system is out of descriptors or memory.
+std::optional<Connection> accept_client(const Listener& listener);
+
+}  // namespace lodeminer::monitor

@@ -1,0 +1,97 @@
+#include "monitor/status_json.hpp"
+
+#include <cmath>
+
+namespace lodeminer::monitor {
+namespace {
+
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+    return value ? Json{*value} : Json{};
+}
+
+Json shares_json(const ShareCounts& shares) {
+    const Json::Members reasons{shares.reject_reasons.begin(), shares.reject_reasons.end()};
+    return Json::object({{"accepted", shares.accepted},
+                         {"rejected", shares.rejected},
+                         {"stale", shares.stale},
+                         {"blocks", shares.blocks},
+                         {"best_difficulty", shares.best_difficulty},
+                         {"reject_reasons", Json::object(reasons)}});
+}
+
+Json card_json(const Card& card) {
+    const std::optional<GpuInfo>& gpu = card.work.gpu;
+    return Json::object({{"index", gpu ? Json{gpu->index} : Json{}},
+                         {"name", card.name()},
+                         {"uuid", gpu ? Json{gpu->uuid} : Json{}},
+                         {"pci_address", gpu ? Json{gpu->pci_address} : Json{}},
+                         {"pci_bus", gpu ? Json{gpu->pci_bus} : Json{}},
+                         {"state", name_of(card.work.state)},
+                         {"hash_rate", card.work.hash_rate},
+                         {"hashes", card.work.hashes},
+                         {"solutions", card.work.solutions},
+                         {"wrong_results", card.work.wrong_results},
+                         {"celsius", or_null(card.reading.celsius)},
+                         {"fan_percent", or_null(card.reading.fan_percent)},
+                         {"watts", or_null(card.reading.watts)},
+                         {"limit_watts", or_null(card.reading.limit_watts)},
+                         {"core_mhz", or_null(card.reading.core_mhz)},
+                         {"memory_mhz", or_null(card.reading.memory_mhz)},
+                         {"hashes_per_joule", or_null(card.efficiency())}});
+}
+
+Json pool_json(const PoolStatus& pool) {
+    return Json::object(
+        {{"name", pool.name},
+         {"url", pool.url},
+         {"user", pool.user},
+         {"algorithm", pool.algorithm},
+         {"state", name_of(pool.state)},
+         {"height", or_null(pool.height)},
+         {"difficulty", pool.difficulty},
+         {"network_difficulty", pool.network_difficulty},
+         {"disconnects", pool.disconnects},
+         {"round_trip_ms", pool.last_round_trip.count()},
+         {"seconds_since_share", pool.since_last_share ? Json{pool.since_last_share->count()} : Json{}},
+         {"shares", shares_json(pool.shares)}});
+}
+
+Json point_json(const ChartPoint& point) {
+    return Json::object({{"age_seconds", std::round(point.age_seconds * 1000) / 1000},
+                         {"hash_rate", std::round(point.hash_rate)},
+                         {"credited_rate", std::round(point.credited_rate)}});
+}
+
+template <class Item>
+Json array_of(const std::vector<Item>& items, Json (*convert)(const Item&)) {
+    std::vector<Json> converted;
+    converted.reserve(items.size());
+    for (const Item& item : items) converted.push_back(convert(item));
+    return Json::array(converted);
+}
+
+}  // namespace
+
+Json status_json(const Snapshot& snapshot) {
+    const RigStatus& rig = snapshot.rig;
+    const Health health = health_of(snapshot);
+    return Json::object({{"version", version()},
+                         {"time", snapshot.unix_time},
+                         {"uptime_seconds", rig.uptime.count()},
+                         {"restarts", rig.restarts},
+                         {"algorithm", rig.algorithm},
+                         {"earning", health.earning},
+                         {"health", health.summary},
+                         {"hash_rate", total_rate(rig)},
+                         {"credited_rate", snapshot.credited_rate()},
+                         {"watts", or_null(snapshot.watts())},
+                         {"hashes_per_joule", or_null(hashes_per_joule(total_rate(rig), snapshot.watts()))},
+                         {"shares", shares_json(total_shares(rig))},
+                         {"cards", array_of(snapshot.cards, card_json)},
+                         {"current_pool", rig.pools.empty() ? Json{} : Json{rig.current_pool}},
+                         {"pools", array_of(rig.pools, pool_json)},
+                         {"history", array_of(snapshot.history.chart(), point_json)}});
+}
+
+}  // namespace lodeminer::monitor
