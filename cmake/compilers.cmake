@@ -22,10 +22,15 @@ if(LODEMINER_SANITIZE)
 endif()
 
 if(LODEMINER_CUDA)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "GPU architectures to compile for")
+  include(${CMAKE_CURRENT_LIST_DIR}/cards.cmake)
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
+    enable_language(CUDA)
+  else()
+    # Not cached, so that configuring again notices another card.
+    set(CMAKE_CUDA_ARCHITECTURES 90)
+    enable_language(CUDA)
+    use_architectures_at_hand()
   endif()
-  enable_language(CUDA)
   find_package(CUDAToolkit 12.0 REQUIRED)
   # CMake 3.25.1 does not know that nvcc has C++20.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)

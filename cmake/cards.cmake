@@ -1,0 +1,30 @@
+# Sets CMAKE_CUDA_ARCHITECTURES for this machine's cards, and leaves it alone if there is none. A card newer than
+# nvcc gets the newest architecture that nvcc knows, whose PTX the driver translates.
+function(use_architectures_at_hand)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards
+                  RESULT_VARIABLE status ERROR_QUIET TIMEOUT 30)
+  if(NOT status EQUAL 0)
+    return()
+  endif()
+  string(REPLACE "." "" cards "${cards}")
+  string(REGEX MATCHALL "[0-9]+" cards "${cards}")
+
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known)
+  string(REGEX MATCHALL "[0-9]+" known "${known}")
+  list(SORT known COMPARE NATURAL ORDER DESCENDING)
+
+  set(oldest_supported 75)
+  set(chosen "")
+  foreach(card IN LISTS cards)
+    foreach(architecture IN LISTS known)
+      if(architecture LESS_EQUAL card AND architecture GREATER_EQUAL oldest_supported)
+        list(APPEND chosen ${architecture})
+        break()
+      endif()
+    endforeach()
+  endforeach()
+  if(chosen)
+    list(REMOVE_DUPLICATES chosen)
+    set(CMAKE_CUDA_ARCHITECTURES ${chosen} PARENT_SCOPE)
+  endif()
+endfunction()
