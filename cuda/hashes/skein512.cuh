@@ -1,0 +1,163 @@
+#pragma once
+
+#include "cuda/hashes/hash.cuh"
+
+// Skein-512-512, version 1.3, and its block cipher Threefish-512.
+namespace lodeminer::cuda {
+namespace skein {
+
+using Block = Words64<8>;
+
+// UBI's tweak: the bytes absorbed so far, and what kind of block this is.
+struct Tweak {
+    static constexpr u64 message = u64{48} << 56;
+    static constexpr u64 output = u64{63} << 56;
+    static constexpr u64 first = u64{1} << 62;
+    static constexpr u64 last = u64{1} << 63;
+
+    u64 position;
+    u64 flags;
+};
+
+// The chaining value after the configuration block.
+constexpr Block initial_value() {
+    return {0x4903adff749c51ce, 0x0d95de399746df03, 0x8fd1934127c79bce, 0x9a255629ff352cb1,
+            0x5db62599df6ca7b0, 0xeabe394ca9d5c3f4, 0x991112c71a75b523, 0xae18a40b660fcc33};
+}
+
+// Yields Threefish's 19 subkeys in turn. It rotates its words rather than index them, so that they stay in
+// registers inside a loop.
+class KeySchedule {
+public:
+    HOST_DEVICE KeySchedule(const Block& key, Tweak tweak)
+        : tweak_{tweak.position, tweak.flags, tweak.position ^ tweak.flags} {
+        key_[8] = 0x1bd11bdaa9fc1a22;
+        unrolled<8>([&](auto i) {
+            key_[i] = key[i];
+            key_[8] ^= key[i];
+        });
+    }
+
+    HOST_DEVICE Block next() {
+        const Words64<9> k = key_;
+        const Words64<3> t = tweak_;
+        key_ = {k[1], k[2], k[3], k[4], k[5], k[6], k[7], k[8], k[0]};
+        tweak_ = {t[1], t[2], t[0]};
+        return {k[0], k[1], k[2], k[3], k[4], k[5] + t[0], k[6] + t[1], k[7] + number_++};
+    }
+
+private:
+    Words64<9> key_;
+    Words64<3> tweak_;
+    u32 number_ = 0;
+};
+
+constexpr int rotation_of(int round, int pair) {
+    constexpr std::array<std::array<int, 4>, 8> rotations{{{46, 36, 19, 37},
+                                                           {33, 27, 14, 42},
+                                                           {17, 49, 36, 39},
+                                                           {44, 9, 54, 56},
+                                                           {39, 30, 34, 24},
+                                                           {13, 50, 10, 17},
+                                                           {25, 29, 39, 43},
+                                                           {8, 35, 56, 22}}};
+    return rotations[round][pair];
+}
+
+template <int Round>
+HOST_DEVICE void mix_and_permute(Block& v) {
+    unrolled<4>([&](auto pair) {
+        u64& left = v[2 * pair];
+        u64& right = v[2 * pair + 1];
+        left = add_on_multiplier(left, right);
+        right = rotl64<rotation_of(Round, pair)>(right) ^ left;
+    });
+    v = {v[2], v[1], v[4], v[7], v[6], v[5], v[0], v[3]};
+}
+
+HOST_DEVICE void add_subkey(Block& state, const Block& subkey) {
+    unrolled<8>([&](auto i) { state[i] = add_on_multiplier(state[i], subkey[i]); });
+}
+
+// Threefish-512: nine times eight rounds, of which `Unroll` are laid out in a row.
+template <int Unroll, class Schedule>
+HOST_DEVICE Block encrypt(Block state, Schedule subkeys) {
+    const Block whitening = subkeys.next();
+    unrolled<8>([&](auto i) { state[i] += whitening[i]; });
+#pragma unroll Unroll
+    for (int pass = 0; pass < 9; ++pass) {
+        unrolled<8>([&](auto round) {
+            mix_and_permute<round>(state);
+            if constexpr (round % 4 == 3) add_subkey(state, subkeys.next());
+        });
+    }
+    return state;
+}
+
+// One step of UBI, under the key and tweak that `subkeys` come from.
+template <int Unroll, class Schedule>
+HOST_DEVICE Block absorb(const Block& message, const Schedule& subkeys) {
+    Block chained = encrypt<Unroll>(message, subkeys);
+    unrolled<8>([&](auto i) { chained[i] ^= message[i]; });
+    return chained;
+}
+
+template <int Unroll>
+HOST_DEVICE Value output(const Block& chained) {
+    const Block result =
+        encrypt<Unroll>(Block{}, KeySchedule{chained, {8, Tweak::output | Tweak::first | Tweak::last}});
+    Value value;
+    unrolled<8>([&](auto i) { set_word64(value, i, result[i]); });
+    return value;
+}
+
+template <std::size_t Count>
+HOST_DEVICE Block first_block(const Words<Count>& words) {
+    Block block;
+    unrolled<8>([&](auto i) { block[i] = word64(words, i); });
+    return block;
+}
+
+template <int Unroll>
+HOST_DEVICE Value hash(const Value& message) {
+    const KeySchedule subkeys{initial_value(), {64, Tweak::message | Tweak::first | Tweak::last}};
+    return output<Unroll>(absorb<Unroll>(first_block(message), subkeys));
+}
+
+// A header's second block, and the subkeys for it.
+HOST_DEVICE Block header_tail(const HeaderWords& header, u32 nonce) {
+    return {word64(header.words, 8), join_halves(header.words[18], nonce)};
+}
+
+HOST_DEVICE KeySchedule header_tail_schedule(const Midstate& midstate) {
+    return {first_block(midstate), {Header::plain_size, Tweak::message | Tweak::last}};
+}
+
+}  // namespace skein
+
+struct Skein512 {
+    static constexpr Stage stage = Stage::skein512;
+    static constexpr int unroll = 1;
+
+    template <std::size_t Count>
+    DEVICE static Value hash(const Words<Count>& message) {
+        return skein::hash<unroll>(message);
+    }
+
+    static Midstate midstate(const HeaderWords& header) {
+        using namespace skein;
+        const KeySchedule subkeys{initial_value(), {64, Tweak::message | Tweak::first}};
+        const Block chained = absorb<1>(first_block(header.words), subkeys);
+        Midstate state{};
+        unrolled<8>([&](auto i) { set_word64(state, i, chained[i]); });
+        return state;
+    }
+
+    DEVICE static Value resume(const PreparedHeader& header, u32 nonce) {
+        using namespace skein;
+        return output<unroll>(
+            absorb<unroll>(header_tail(header, nonce), header_tail_schedule(header.midstate)));
+    }
+};
+
+}  // namespace lodeminer::cuda
