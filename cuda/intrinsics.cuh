@@ -90,6 +90,17 @@ HOST_DEVICE u32 pick_bytes(u32 low, u32 high, u32 selector) {
 
 HOST_DEVICE u32 swap_bytes(u32 word) { return pick_bytes(word, 0, 0x0123); }
 
+// Each byte becomes 0xff if its top bit is set, and otherwise 0.
+HOST_DEVICE u32 spread_top_bits(u32 word) {
+#ifdef __CUDA_ARCH__
+    u32 spread;
+    asm("prmt.b32 %0, %1, 0, 0xba98;" : "=r"(spread) : "r"(word));
+    return spread;
+#else
+    return (word >> 7 & 0x01010101) * 0xff;
+#endif
+}
+
 // Any function of three bits, in one instruction. Its truth table is the function of gate_a, gate_b and
 // gate_c.
 constexpr int gate_a = 0xf0;
