@@ -18,6 +18,7 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 add_subdirectory(include)
 add_subdirectory(sph)
 add_subdirectory(cuda)
+add_subdirectory(algos)
 
 add_subdirectory(src/support)
 add_subdirectory(src/monitor)

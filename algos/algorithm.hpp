@@ -11,6 +11,12 @@ namespace lodeminer {
 
 using ScanHash = ScanResult (*)(Scanner&, const ScanRequest&);
 
+ScanResult scanhash_skeincoin(Scanner& scanner, const ScanRequest& request);
+ScanResult scanhash_whirlx(Scanner& scanner, const ScanRequest& request);
+ScanResult scanhash_zr5(Scanner& scanner, const ScanRequest& request);
+ScanResult scanhash_phi(Scanner& scanner, const ScanRequest& request);
+ScanResult scanhash_phi2(Scanner& scanner, const ScanRequest& request);
+
 // A header and its digest from outside this project. The GPU and sph would agree on a wrongly ordered chain.
 struct KnownAnswer {
     std::string_view header;  // hex, as on the chain

@@ -16,13 +16,16 @@ public:
     explicit Scanner(std::unique_ptr<Device> device, std::optional<u64> batch_size = std::nullopt);
 
     // Throws DeviceError, after which the scanner is of no more use, or std::invalid_argument for a puzzle
-    // that lacks the transactions it needs.
+    // that the chain cannot hash.
     ScanResult scan(const Chain& chain, const ScanRequest& request);
 
     Device& device() { return *device_; }
 
 private:
+    NonceRange next_batch(NonceRange& untried, u64 limit) const;
+
     std::unique_ptr<Device> device_;
+    std::optional<u64> fixed_batch_size_;
     BatchSizer sizer_;
     Chain sized_for_;
 };

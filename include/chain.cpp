@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "lodeminer/puzzle.hpp"
+
 namespace lodeminer {
 
 std::string_view name_of(Stage stage) {
@@ -29,6 +31,14 @@ std::string_view name_of(Stage stage) {
         case zr5_seal: return "zr5_seal";
     }
     throw std::logic_error("unnamed stage");
+}
+
+bool seals_header(const Chain& chain) {
+    return std::ranges::any_of(chain, [](const Step& step) { return step.routes[0][0] == Stage::zr5_seal; });
+}
+
+Header first_hashed(const Chain& chain, const Header& header) {
+    return seals_header(chain) ? header.with_version(header.version() & ~proof_of_knowledge_field) : header;
 }
 
 }  // namespace lodeminer

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "lodeminer/bytes.hpp"
+#include "lodeminer/header.hpp"
 #include "lodeminer/small_list.hpp"
 
 // The language in which an algorithm says what is hashed. One chain drives both the GPU and the CPU check.
@@ -58,6 +58,12 @@ struct Step {
 };
 
 using Chain = SmallList<Step, 12>;
+
+// Whether the chain derives a field of the header itself.
+bool seals_header(const Chain& chain);
+
+// The header as the chain's first stage reads it: with such a field zeroed.
+Header first_hashed(const Chain& chain, const Header& header);
 
 // Chooses by one bit of the first byte.
 constexpr Step if_bit(u32 bit, const Route& set, const Route& clear) {

@@ -1,0 +1,2 @@
+add_library(lodeminer_algos STATIC algorithm.cpp cpu_device.cpp merkle_hashes.cpp reference.cpp scanner.cpp table.cpp)
+target_link_libraries(lodeminer_algos PUBLIC lodeminer_vocabulary lodeminer_sph)

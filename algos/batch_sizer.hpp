@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+
+#include "lodeminer/bytes.hpp"
+
+namespace lodeminer {
+
+// Learns how many nonces a device tries in one batch's time.
+class BatchSizer {
+public:
+    using Seconds = std::chrono::duration<double>;
+
+    // A new job waits for at most two batches. Shorter ones would cost the host more wake-ups and the card
+    // more half-empty tails.
+    static constexpr Seconds batch_time = std::chrono::milliseconds{6};
+
+    // `elapsed` runs from the end of the batch before. Batches that run side by side end at uneven times, so
+    // no single interval gives the rate.
+    void record(u64 nonces, Seconds elapsed) {
+        nonces_ = nonces_ * memory + static_cast<double>(nonces);
+        time_ = time_ * memory + elapsed;
+    }
+
+    // Zero until a batch has been recorded.
+    u64 size() const {
+        return time_ > Seconds::zero() ? static_cast<u64>(nonces_ * (batch_time / time_)) : 0;
+    }
+
+private:
+    static constexpr double memory = 0.875;
+
+    double nonces_ = 0;
+    Seconds time_{};
+};
+
+}  // namespace lodeminer

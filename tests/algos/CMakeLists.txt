@@ -1,0 +1,5 @@
+add_library(lodeminer_test_vectors STATIC vectors.cpp)
+target_link_libraries(lodeminer_test_vectors PUBLIC lodeminer_test_support lodeminer_algos)
+
+lodeminer_add_test(algos_test SOURCES algorithm_test.cpp scanner_test.cpp LINK lodeminer_test_vectors)
+lodeminer_add_test(real_blocks_test SOURCES real_blocks_test.cpp LINK lodeminer_test_vectors)
