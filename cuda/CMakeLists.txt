@@ -1,6 +1,16 @@
 set(sources
+  gpu.cpp
   inventory.cpp
   runtime.cpp
+
+  chain/chain_search.cu
+  chain/kernel_kinds.cpp
+  chain/plan.cpp
+  chain/groups/aes.cu
+  chain/groups/arithmetic.cu
+  chain/groups/groestl.cu
+  chain/groups/streebog.cu
+  chain/groups/wide.cu
 
   searches/searches.cpp
 )

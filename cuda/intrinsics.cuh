@@ -7,7 +7,8 @@
 
 #include "cuda/words.hpp"
 
-// All intrinsics and inline PTX live here, each beside a plain twin that runs on the host.
+// All intrinsics and inline PTX live here, each beside a plain twin that runs on the host, and in
+// constant expressions where those need it.
 
 #define DEVICE __device__ __forceinline__
 #define HOST_DEVICE __host__ __device__ __forceinline__
@@ -42,16 +43,17 @@ HOST_DEVICE u64 join_halves(u32 low, u32 high) {
 }
 
 // The upper half of (high:low) << bits, for bits below 32.
-HOST_DEVICE u32 funnel_left(u32 low, u32 high, u32 bits) {
+HOST_DEVICE constexpr u32 funnel_left(u32 low, u32 high, u32 bits) {
 #ifdef __CUDA_ARCH__
-    return __funnelshift_l(low, high, bits);
-#else
-    return high_half(join_halves(low, high) << bits);
+    if (!std::is_constant_evaluated()) {
+        return __funnelshift_l(low, high, bits);
+    }
 #endif
+    return high_half((u64{high} << 32 | low) << bits);
 }
 
 template <int Bits>
-HOST_DEVICE u32 rotl32(u32 word) {
+HOST_DEVICE constexpr u32 rotl32(u32 word) {
     return Bits % 32 == 0 ? word : funnel_left(word, word, Bits % 32);
 }
 
@@ -77,15 +79,16 @@ HOST_DEVICE u64 rotr64(u64 word) {
 }
 
 // Nibble i of `selector`, from 0 to 7, names the byte of (high:low) that becomes byte i.
-HOST_DEVICE u32 pick_bytes(u32 low, u32 high, u32 selector) {
+HOST_DEVICE constexpr u32 pick_bytes(u32 low, u32 high, u32 selector) {
 #ifdef __CUDA_ARCH__
-    return __byte_perm(low, high, selector);
-#else
+    if (!std::is_constant_evaluated()) {
+        return __byte_perm(low, high, selector);
+    }
+#endif
     u32 picked = 0;
     for (u32 i = 0; i < 4; ++i)
-        picked |= (low_half(join_halves(low, high) >> 8 * (selector >> 4 * i & 7)) & 255) << 8 * i;
+        picked |= (low_half((u64{high} << 32 | low) >> 8 * (selector >> 4 * i & 7)) & 255) << 8 * i;
     return picked;
-#endif
 }
 
 HOST_DEVICE u32 swap_bytes(u32 word) { return pick_bytes(word, 0, 0x0123); }
@@ -108,21 +111,22 @@ constexpr int gate_b = 0xcc;
 constexpr int gate_c = 0xaa;
 
 template <int Table>
-HOST_DEVICE u32 gate(u32 a, u32 b, u32 c) {
+HOST_DEVICE constexpr u32 gate(u32 a, u32 b, u32 c) {
 #ifdef __CUDA_ARCH__
-    u32 result;
-    asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(Table & 255));
-    return result;
-#else
+    if (!std::is_constant_evaluated()) {
+        u32 result;
+        asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(Table & 255));
+        return result;
+    }
+#endif
     const auto choose = [](u32 bit, u32 set, u32 clear) { return (bit & set) | (~bit & clear); };
     const auto row = [&](int i) {
         return choose(c, (Table >> i & 2) != 0 ? ~0U : 0, (Table >> i & 1) != 0 ? ~0U : 0);
     };
     return choose(a, choose(b, row(6), row(4)), choose(b, row(2), row(0)));
-#endif
 }
 
-HOST_DEVICE u32 xor3(u32 a, u32 b, u32 c) { return gate<gate_a ^ gate_b ^ gate_c>(a, b, c); }
+HOST_DEVICE constexpr u32 xor3(u32 a, u32 b, u32 c) { return gate<gate_a ^ gate_b ^ gate_c>(a, b, c); }
 
 // The multiply unit runs beside the integer unit, and hashes leave it idle. What follows moves work to it.
 
@@ -148,14 +152,15 @@ HOST_DEVICE u32 opaque_one() {
 #endif
 }
 
-HOST_DEVICE u32 add_on_multiplier(u32 a, u32 b) {
+HOST_DEVICE constexpr u32 add_on_multiplier(u32 a, u32 b) {
 #ifdef __CUDA_ARCH__
-    u32 sum;
-    asm("mad.lo.u32 %0, %1, %3, %2;" : "=r"(sum) : "r"(a), "r"(b), "r"(opaque_one()));
-    return sum;
-#else
-    return a + b;
+    if (!std::is_constant_evaluated()) {
+        u32 sum;
+        asm("mad.lo.u32 %0, %1, %3, %2;" : "=r"(sum) : "r"(a), "r"(b), "r"(opaque_one()));
+        return sum;
+    }
 #endif
+    return a + b;
 }
 
 // Only the upper half moves: the multiply unit takes a carry but makes none.

@@ -28,6 +28,13 @@ int attribute_of(int gpu, cudaDeviceAttr attribute) {
     return value;
 }
 
+Card bind_card(int gpu) {
+    check(cudaSetDevice(gpu), "cudaSetDevice");
+    check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "cudaSetDeviceFlags");
+    return {.multiprocessors = static_cast<u32>(attribute_of(gpu, cudaDevAttrMultiProcessorCount)),
+            .shared_bytes = static_cast<u32>(attribute_of(gpu, cudaDevAttrMaxSharedMemoryPerBlockOptin))};
+}
+
 u64 free_device_bytes() {
     std::size_t free = 0;
     std::size_t total = 0;

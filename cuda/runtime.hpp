@@ -61,6 +61,9 @@ struct Card {
     u32 shared_bytes = 0;  // the most for one block; 64 KB or more
 };
 
+// Makes this the calling thread's card.
+Card bind_card(int gpu);
+
 struct Grid {
     u32 blocks = 0;
     u32 threads = 0;  // in a block

@@ -19,6 +19,11 @@ struct Goal {
     u32 count;
     u32 threshold;  // the target's top 32 bits
     Findings* findings;
+
+    static Goal of(NonceRange nonces, const Target& target, Findings* findings) {
+        return {static_cast<u32>(nonces.begin), static_cast<u32>(nonces.size()), target.limit.top_word(),
+                findings};
+    }
 };
 
 struct Batch {

@@ -49,7 +49,7 @@ struct HeaderWords {
 };
 
 // Room for any hash's state; the layout is that hash's own.
-using Midstate = Words<50>;
+using Midstate = Words<176>;
 
 struct PreparedHeader : HeaderWords {
     Midstate midstate{};

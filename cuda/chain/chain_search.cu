@@ -1,0 +1,127 @@
+#include <cmath>
+
+#include "cuda/chain/chain_search.cuh"
+#include "cuda/chain/chains.hpp"
+
+namespace lodeminer::cuda {
+namespace {
+
+// About 6 ms of the quickest chain that needs several passes, in 300 MB for the two batches.
+constexpr u64 most_stored_nonces = u64{1} << 21;
+// A value and its places in two sets of lists, with their slack.
+constexpr u64 bytes_per_stored_nonce = sizeof(Value) + 4 * sizeof(u32);
+
+}  // namespace
+
+ChainSearch::ChainSearch(Plan plan, const Card& card, u64 most_nonces, Ending ending)
+    : plan_(std::move(plan)),
+      ending_(ending),
+      max_batch_(most_nonces),
+      alignment_(card.multiprocessors * 4 * warp_size) {
+    for (const Leg& leg : plan_) {
+        for (const PlannedPass& pass : leg.passes) kernels_.push_back(pass.kernel->load(card));
+    }
+    const bool stores_values = kernels_.size() > 1 || ending == Ending::keep;
+    if (stores_values) {
+        const u64 affordable = free_device_bytes() / 2 / workspaces_.size() / bytes_per_stored_nonce;
+        max_batch_ = std::min({max_batch_, most_stored_nonces, std::max(affordable, alignment_)});
+    }
+    u32 places = 0;
+    for (const Leg& leg : plan_) places = std::max(places, leg.routes * list_capacity(leg.routes));
+
+    for (Workspace& workspace : workspaces_) {
+        workspace.counters = allocate<RouteCounters>(counter_sets());
+        if (stores_values) workspace.values = allocate<Value>(max_batch_);
+        if (plan_.size() > 1) workspace.places = {allocate<u32>(places), allocate<u32>(places)};
+    }
+}
+
+// A hash spreads nonces evenly over the routes, so a list needs its share and 16 standard deviations more.
+u32 ChainSearch::list_capacity(u32 routes) const {
+    return static_cast<u32>(
+        std::min(max_batch_, max_batch_ / routes + static_cast<u64>(8 * std::sqrt(max_batch_))));
+}
+
+RouteLists ChainSearch::lists_of(std::size_t leg, const Workspace& workspace) const {
+    if (leg == plan_.size()) return {};
+    return {.routes = plan_[leg].routes,
+            .shift = plan_[leg].shift,
+            .capacity = list_capacity(plan_[leg].routes),
+            .places = workspace.places[leg % 2].get(),
+            .sizes = workspace.counters.get()[leg].data()};
+}
+
+void ChainSearch::upload_transactions(const Transactions& transactions) {
+    std::vector<u32> offsets{0};
+    Bytes bytes;
+    for (const Bytes& transaction : transactions) {
+        append(bytes, transaction);
+        offsets.push_back(static_cast<u32>(bytes.size()));
+    }
+    transaction_offsets_ = allocate<u32>(offsets.size());
+    transaction_bytes_ = allocate<u8>(bytes.size());
+    upload(transaction_offsets_.get(), std::as_bytes(std::span{offsets}));
+    upload(transaction_bytes_.get(), std::as_bytes(std::span{bytes}));
+}
+
+void ChainSearch::prepare(const Puzzle& puzzle) {
+    const HeaderWords words = HeaderWords::of(puzzle.header);
+    const Stage first_stage = plan_.front().passes.front().programs[0].operations[0].stage;
+    header_ = {words, kernels_.front()->midstate(first_stage, words)};
+    if (puzzle.transactions && !puzzle.transactions->empty() && puzzle.transactions != uploaded_) {
+        upload_transactions(*puzzle.transactions);
+        uploaded_ = puzzle.transactions;
+    }
+}
+
+void ChainSearch::start(const Batch& batch, const std::function<void()>& after_pass) {
+    const Workspace& workspace = workspaces_[batch.slot];
+    check(cudaMemsetAsync(workspace.counters.get(), 0, counter_sets() * sizeof(RouteCounters), batch.stream),
+          "cudaMemsetAsync");
+    Pass pass{.goal = batch.goal,
+              .header = header_,
+              .transactions = {uploaded_ ? static_cast<u32>(uploaded_->size()) : 0,
+                               transaction_offsets_.get(), transaction_bytes_.get()},
+              .values = workspace.values.get()};
+    std::size_t launched = 0;
+    for (std::size_t leg = 0; leg < plan_.size(); ++leg) {
+        pass.lists = lists_of(leg, workspace);
+        pass.next_lists = lists_of(leg + 1, workspace);
+        pass.ending = leg + 1 < plan_.size() ? Ending::sort : ending_;
+        for (const PlannedPass& planned : plan_[leg].passes) {
+            pass.programs = planned.programs;
+            pass.taken = workspace.counters.get()[plan_.size() + launched].data();
+            kernels_[launched++]->start(pass, batch.stream);
+            after_pass();
+        }
+    }
+}
+
+std::unique_ptr<Search> chain_search(const Chain& chain, const Card& card) {
+    // Keeps a batch short on a slow card, whatever intensity is asked for.
+    constexpr u64 most_nonces = u64{1} << 24;
+    return std::make_unique<ChainSearch>(plan_chain(chain, card.shared_bytes), card, most_nonces);
+}
+
+std::vector<Digest> chain_digests(const Chain& chain, const Card& card, const Puzzle& puzzle,
+                                  NonceRange nonces) {
+    if (nonces.empty()) return {};
+    ChainSearch search{plan_chain(chain, card.shared_bytes), card, nonces.size(), Ending::keep};
+    search.prepare(puzzle);
+    const DeviceMemory<Findings> findings = allocate<Findings>();
+    std::vector<Digest> digests;
+    digests.reserve(nonces.size());
+    while (!nonces.empty()) {
+        const NonceRange batch = nonces.take(search.max_batch());
+        // The default stream, so that the copy waits for the kernels.
+        search.start({Goal::of(batch, puzzle.target, findings.get()), nullptr, 0});
+        std::vector<std::array<Digest, 2>> values(batch.size());
+        check(cudaMemcpy(values.data(), search.values(0), values.size() * sizeof(Value),
+                         cudaMemcpyDeviceToHost),
+              "cudaMemcpy");
+        for (const std::array<Digest, 2>& halves : values) digests.push_back(halves[0]);
+    }
+    return digests;
+}
+
+}  // namespace lodeminer::cuda

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <algorithm>
+
+#include "cuda/chain/operations.cuh"
+#include "cuda/chain/plan.hpp"
+#include "cuda/chain/routing.cuh"
+
+// A kernel that holds a group of hashes and runs them in whatever order a pass says. Its warps drift apart,
+// so that while some wait for tables in shared memory, others keep the integer unit busy.
+namespace lodeminer::cuda {
+
+// Lays the operations' tables out in shared memory, each distinct table once.
+template <class... Runs>
+struct TableLayout {
+    template <class Table>
+    static constexpr std::size_t first_user() {
+        constexpr std::array uses{std::is_same_v<Table, typename Runs::Table>...};
+        return std::ranges::find(uses, true) - uses.begin();
+    }
+
+    static constexpr u32 bytes_before(std::size_t user) {
+        constexpr std::array first_users{first_user<typename Runs::Table>()...};
+        constexpr std::array sizes{u32{Runs::Table::bytes}...};
+        u32 total = 0;
+        for (std::size_t i = 0; i < user; ++i) total += first_users[i] == i ? sizes[i] : 0;
+        return total;
+    }
+
+    static constexpr u32 bytes = bytes_before(sizeof...(Runs));
+
+    template <class Table>
+    static constexpr u32 offset_of = bytes_before(first_user<Table>());
+
+    template <class Table>
+    DEVICE static void fill_once(std::size_t user) {
+        constexpr std::size_t owner = first_user<Table>();
+        if (user == owner) Table::fill(shared_memory() + offset_of<Table>);
+    }
+
+    DEVICE static void fill() {
+        std::size_t user = 0;
+        (fill_once<typename Runs::Table>(user++), ...);
+        __syncthreads();
+    }
+};
+
+template <class Tables, class Run>
+DEVICE bool run_if_named(Operation operation, Value& value, const Pass& pass, u32 nonce) {
+    constexpr Operation own = Run::operation;
+    if (operation.stage != own.stage || operation.input != own.input) return false;
+    if constexpr (Run::Table::bytes == 0) {
+        value = Run::run(value, pass, nonce);
+    } else {
+        value =
+            Run::run(value, pass, nonce, shared_memory() + Tables::template offset_of<typename Run::Table>);
+    }
+    return true;
+}
+
+template <u32 Threads, class... Runs>
+__global__ void __launch_bounds__(Threads, 1) run_fused_pass(const __grid_constant__ Pass pass) {
+    using Tables = TableLayout<Runs...>;
+    Tables::fill();
+    // The shuffle tells the compiler that all lanes agree, which frees it to use the warp's uniform
+    // registers.
+    const u32 warp = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0);
+    for (u32 turn = 0; turn < pass.lists.routes; ++turn) {
+        const u32 route = (warp + turn) % pass.lists.routes;
+        const Program& program = pass.programs[route];
+        const u32 count = __shfl_sync(whole_warp, nonces_on_route(pass, route), 0);
+        for (u32 first = 0; (first = take_for_warp(&pass.taken[route].value, warp_size)) < count;) {
+            const bool live = first + lane_index() < count;
+            const u32 place = place_on_route(pass.lists, route, live ? first + lane_index() : first);
+            Value value{};
+            if (program.operations.empty() || program.operations[0].input != Input::header)
+                value = load_value(&pass.values[place]);
+#pragma unroll 1
+            for (u32 i = 0; i < program.operations.size(); ++i) {
+                (run_if_named<Tables, Runs>(program.operations[i], value, pass,
+                                            pass.goal.first_nonce + place) ||
+                 ...);
+            }
+            hand_on(pass, program, value, place, live);
+        }
+    }
+}
+
+template <u32 Threads, class... Runs>
+class FusedKernel final : public ChainKernel {
+public:
+    static constexpr KernelKind kind(std::string_view name) {
+        return {.name = name,
+                .operations = operations,
+                .shared_bytes = shared_bytes,
+                .load = [](const Card& card) -> std::unique_ptr<ChainKernel> {
+                    return std::make_unique<FusedKernel>(card);
+                }};
+    }
+
+    explicit FusedKernel(const Card& card)
+        : grid_(resident_grid(card, run_fused_pass<Threads, Runs...>, Threads, shared_bytes)) {}
+
+    Midstate midstate(Stage stage, const HeaderWords& header) const override {
+        Midstate midstate{};
+        (Runs::prepare(stage, header, midstate), ...);
+        return midstate;
+    }
+
+    void start(const Pass& pass, cudaStream_t stream) const override {
+        launch(run_fused_pass<Threads, Runs...>, grid_, stream, pass);
+    }
+
+private:
+    static constexpr std::array operations{Runs::operation...};
+    static constexpr u32 shared_bytes = TableLayout<Runs...>::bytes;
+
+    Grid grid_;
+};
+
+}  // namespace lodeminer::cuda

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "cuda/chain/program.hpp"
+#include "cuda/hashes/hash.cuh"
+#include "cuda/search.hpp"
+
+namespace lodeminer::cuda {
+
+// A cache line each: atomic additions to one line wait for each other.
+struct alignas(128) Counter {
+    u32 value;
+};
+
+using RouteCounters = std::array<Counter, Step::max_routes>;
+
+// For each route, the places in the batch of the nonces that take it. With one route there is no list.
+struct RouteLists {
+    u32 routes = 1;
+    u32 shift = 0;     // as in Step
+    u32 capacity = 0;  // of each list
+    u32* places = nullptr;
+    Counter* sizes = nullptr;
+};
+
+// zr5's transactions, end to end.
+struct PackedTransactions {
+    u32 count = 0;
+    const u32* offsets = nullptr;  // count + 1 of them
+    const u8* bytes = nullptr;
+};
+
+// What becomes of a value at the end of a leg.
+enum class Ending : u8 { sort, compare, keep };
+
+// The argument of one launch.
+struct Pass {
+    Goal goal;
+    PreparedHeader header;
+    PackedTransactions transactions;
+    Value* values;  // by place in the batch; carries each nonce from one pass to the next
+    RouteLists lists;
+    Counter* taken;  // for each route, how many of its nonces warps have taken; starts at zero
+    Programs programs;
+    Ending ending;
+    RouteLists next_lists;
+};
+
+// A kernel, loaded on one card.
+class ChainKernel {
+public:
+    virtual ~ChainKernel() = default;
+
+    // For a pass that begins by running this stage on the header.
+    virtual Midstate midstate(Stage /*stage*/, const HeaderWords& /*header*/) const { return {}; }
+    virtual void start(const Pass& pass, cudaStream_t stream) const = 0;
+};
+
+}  // namespace lodeminer::cuda

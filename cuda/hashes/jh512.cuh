@@ -1,0 +1,129 @@
+#pragma once
+
+#include "cuda/hashes/hash.cuh"
+#include "cuda/hashes/jh_constants.hpp"
+
+// JH-512 in its specification's bit-sliced form.
+namespace lodeminer::cuda {
+namespace jh {
+
+// Eight rows of 128 bits. The even rows hold the four bits of the even elements, the odd rows those of the
+// odd.
+using State = Words<32>;
+using Constants = std::array<RoundConstant, rounds>;
+// One bit each of 32 elements, the most significant first.
+using Slices = Words<4>;
+
+constexpr Constants host_constants = sliced_constants();
+__constant__ const Constants device_constants = host_constants;
+
+// S0 where `choice` is clear and S1 where it is set.
+HOST_DEVICE constexpr void substitute(Slices& x, u32 choice) {
+    constexpr int a = gate_a;
+    constexpr int b = gate_b;
+    constexpr int c = gate_c;
+    x[0] = gate<a ^ (~b & c)>(x[0], x[2], choice);
+    const u32 t = gate<a ^ (b & c)>(choice, x[0], x[1]);
+    x[0] = gate<a ^ (b & ~c)>(x[0], x[2], x[3]);
+    x[3] = gate<~a ^ (~b & c)>(x[3], x[1], x[2]);
+    x[1] = gate<a ^ (b & c)>(x[1], x[0], x[2]);
+    x[2] = gate<a ^ (b & ~c)>(x[2], x[0], x[3]);
+    x[0] = gate<a ^ (b | c)>(x[0], x[1], x[3]);
+    x[3] = gate<a ^ (b & c)>(x[3], x[1], x[2]);
+    x[1] = gate<a ^ (b & c)>(x[1], t, x[0]);
+    x[2] ^= t;
+}
+
+// sum += 2 * x in GF(16). Twice over, that is the linear layer.
+HOST_DEVICE constexpr void add_doubled(Slices& sum, const Slices& x) {
+    sum = {sum[0] ^ x[1], sum[1] ^ x[2], xor3(sum[2], x[3], x[0]), sum[3] ^ x[0]};
+}
+
+// Swaps neighbouring groups of bits within a word.
+template <int Bits>
+HOST_DEVICE constexpr u32 swap_groups(u32 word) {
+    if constexpr (Bits < 8) {
+        constexpr u32 lower_groups = 0xffffffff / ((1U << Bits) + 1);
+        return gate<(gate_a & gate_c) | (gate_b & ~gate_c)>(word >> Bits, word * (1U << Bits), lower_groups);
+    } else if constexpr (Bits < 32) {
+        return pick_bytes(word, 0, Bits == 8 ? 0x2301 : 0x1032);
+    } else {
+        return word;
+    }
+}
+
+template <int SwappedBits>
+HOST_DEVICE constexpr void round(State& state, const RoundConstant& constant) {
+    const State old = state;
+    unrolled<4>([&](auto word) {
+        Slices even{old[word], old[8 + word], old[16 + word], old[24 + word]};
+        Slices odd{old[4 + word], old[12 + word], old[20 + word], old[28 + word]};
+        substitute(even, constant[0][word]);
+        substitute(odd, constant[1][word]);
+        add_doubled(odd, even);
+        add_doubled(even, odd);
+        unrolled<4>([&](auto bit) {
+            state[8 * bit + word] = even[bit];
+            state[8 * bit + 4 + (word ^ SwappedBits / 32)] = swap_groups<SwappedBits>(odd[bit]);
+        });
+    });
+}
+
+// E8.
+HOST_DEVICE constexpr void permute(State& state, const Constants& constants) {
+#pragma unroll 1
+    for (int first = 0; first < rounds; first += 7) {
+        unrolled<7>([&](auto i) { round<1 << i>(state, constants[first + i]); });
+    }
+}
+
+constexpr State initial_state = [] {
+    State state{0x0002};  // 512, big-endian in two bytes
+    permute(state, host_constants);
+    return state;
+}();
+
+// Compresses `block`, and then a block of padding that starts with `padding` and ends in the message's
+// length. One loop serves both, to keep the code small.
+DEVICE Value finish(State state, Value block, u32 padding, u32 message_bits) {
+#pragma unroll 1
+    for (int turn = 0; turn < 2; ++turn) {
+        unrolled<16>([&](auto i) { state[i] ^= block[i]; });
+        permute(state, device_constants);
+        unrolled<16>([&](auto i) { state[16 + i] ^= block[i]; });
+        block = {padding};
+        block[15] = swap_bytes(message_bits);
+    }
+    unrolled<16>([&](auto i) { block[i] = state[16 + i]; });
+    return block;
+}
+
+}  // namespace jh
+
+struct Jh512 {
+    static constexpr Stage stage = Stage::jh512;
+
+    DEVICE static Value hash(const Value& message) {
+        constexpr jh::State start = jh::initial_state;
+        return jh::finish(start, message, 0x80, 512);
+    }
+
+    // The state after the first block.
+    static Midstate midstate(const HeaderWords& header) {
+        jh::State state = jh::initial_state;
+        for (std::size_t i = 0; i < 16; ++i) state[i] ^= header.words[i];
+        jh::permute(state, jh::host_constants);
+        for (std::size_t i = 0; i < 16; ++i) state[16 + i] ^= header.words[i];
+        Midstate midstate{};
+        std::ranges::copy(state, midstate.begin());
+        return midstate;
+    }
+
+    DEVICE static Value resume(const PreparedHeader& header, u32 nonce) {
+        jh::State state;
+        unrolled<32>([&](auto i) { state[i] = header.midstate[i]; });
+        return jh::finish(state, {header.words[16], header.words[17], header.words[18], nonce, 0x80}, 0, 640);
+    }
+};
+
+}  // namespace lodeminer::cuda

@@ -1,0 +1,175 @@
+// Every algorithm's kernels against sph and the known answers. Set LODEMINER_SMALL_TESTS to run a card at the
+// pretend GPUs' sizes, as under compute-sanitizer.
+
+#include <gtest/gtest.h>
+
+#include <future>
+#include <random>
+#include <thread>
+
+#include "algos/reference.hpp"
+#include "cuda/gpu.hpp"
+#include "lodeminer/hex.hpp"
+#include "tests/algos/vectors.hpp"
+
+namespace lodeminer::test {
+namespace {
+
+constexpr u64 last_nonce = NonceRange::nonce_count - 1;
+
+struct Case {
+    const Algorithm* algorithm;
+    cuda::GpuLimits limits;
+};
+
+std::vector<Case> cases() {
+    std::vector<Case> all;
+    for (const Algorithm& algorithm : algorithms()) {
+        if (&*std::ranges::find(algorithms(), algorithm.chain,
+                                [](const Algorithm& other) { return other.chain; }) != &algorithm)
+            continue;
+        all.push_back({&algorithm, {}});
+        all.push_back({&algorithm, {.shared_bytes = 64 * 1024}});
+    }
+    return all;
+}
+
+std::string name_of(const testing::TestParamInfo<Case>& info) {
+    std::string name{info.param.algorithm->name};
+    std::ranges::replace(name, '-', '_');
+    return info.param.limits.shared_bytes ? name + "_64KB" : name;
+}
+
+std::vector<Solution> hash_on_all_cores(const Chain& chain, const Puzzle& puzzle, NonceRange nonces) {
+    std::vector<Solution> all(nonces.size());
+    const unsigned cores = std::thread::hardware_concurrency();
+    std::vector<std::future<void>> threads;
+    threads.reserve(cores);
+    for (unsigned core = 0; core < cores; ++core) {
+        threads.push_back(std::async(std::launch::async, [&, core] {
+            for (u64 i = all.size() * core / cores; i < all.size() * (core + 1) / cores; ++i)
+                all[i] = evaluate(chain, puzzle, nonces.begin + i);
+        }));
+    }
+    for (std::future<void>& thread : threads) thread.get();
+    return all;
+}
+
+class Kernels : public testing::TestWithParam<Case> {
+protected:
+    void SetUp() override {
+        try {
+            small = cuda::list_gpus().front().name.starts_with("Pretend") ||
+                    std::getenv("LODEMINER_SMALL_TESTS") != nullptr;
+        } catch (const cuda::NoGpuError& error) {
+            GTEST_SKIP() << error.what();
+        }
+        scanner.emplace(cuda::open_gpu(0, GetParam().limits));
+    }
+
+    // One random header of each shape that the algorithm takes.
+    std::vector<Puzzle> random_puzzles() {
+        const auto bytes = [&](std::size_t size) {
+            Bytes made(size);
+            std::ranges::generate(made, [&] { return static_cast<u8>(random()); });
+            return made;
+        };
+        const Header header{bytes(Header::plain_size)};
+        std::vector<Puzzle> puzzles{{header.with_version(header.version() & ~proof_of_knowledge_flag), {}}};
+        if (algorithm.conventions.header_roots) puzzles.push_back({Header{bytes(Header::extended_size)}, {}});
+        if (algorithm.conventions.proof_of_knowledge) {
+            auto transactions = std::make_shared<Transactions>(Transactions{bytes(4), bytes(100'000)});
+            while (transactions->size() < 2001) transactions->push_back(bytes(60 + random() % 700));
+            puzzles.push_back(
+                {header.with_version(header.version() | proof_of_knowledge_flag), {}, transactions});
+        }
+        return puzzles;
+    }
+
+    std::vector<Solution> scan(const Puzzle& puzzle, NonceRange nonces) {
+        return solutions_of(algorithm, *scanner, puzzle, nonces);
+    }
+
+    const Algorithm& algorithm = *GetParam().algorithm;
+    std::optional<Scanner> scanner;
+    bool small = false;
+    std::mt19937 random{1};
+};
+
+TEST_P(Kernels, GiveTheKnownDigests) {
+    for (const auto& [puzzle, answer] : digest_vectors(algorithm)) {
+        const NonceRange nonce{answer.header.nonce(), u64{answer.header.nonce()} + 1};
+        ASSERT_EQ(scanner->device().digests(algorithm.chain, puzzle, nonce), std::vector{answer.digest})
+            << to_hex(answer.header.bytes());
+        Puzzle exact = puzzle;
+        exact.target = {answer.digest};
+        ASSERT_EQ(scan(exact, nonce), std::vector{answer}) << to_hex(answer.header.bytes());
+    }
+}
+
+// A card scans each whole range. A pretend GPU scans both its ends and around the nonce that tests the
+// comparison.
+TEST_P(Kernels, ReturnTheKnownScans) {
+    const std::vector<ScanVector> vectors = scan_vectors(algorithm);
+    if (vectors.empty()) GTEST_SKIP() << "no complete scan is known";
+    for (const ScanVector& known : vectors) {
+        const auto around = [&](u64 nonce) {
+            return NonceRange{std::max(nonce, known.nonces.begin + 40) - 40,
+                              std::min(nonce + 40, known.nonces.end)};
+        };
+        const std::vector ends{around(known.nonces.begin), around(known.borderline_nonce),
+                               around(known.nonces.end)};
+        for (const NonceRange range : small ? ends : std::vector{known.nonces}) {
+            std::vector<Solution> expected = known.solutions;
+            std::erase_if(expected,
+                          [&](const Solution& solution) { return !range.contains(solution.header.nonce()); });
+            EXPECT_EQ(scan(known.puzzle, range), expected);
+        }
+    }
+}
+
+TEST_P(Kernels, OfferEveryNonceOnceAtTheEdgesOfARange) {
+    Puzzle puzzle = random_puzzles().back();
+    puzzle.target = Target::one_in(1);
+    for (const NonceRange range :
+         {NonceRange{0, 1}, NonceRange{last_nonce, last_nonce + 1}, NonceRange{5, 36},
+          NonceRange{0xffff, 0x10020}, NonceRange{0xffff00, 0x1000101},
+          NonceRange{last_nonce - 126, last_nonce + 1}}) {
+        EXPECT_EQ(scan(puzzle, range), reference_solutions(algorithm, puzzle, range))
+            << "from " << range.begin;
+    }
+}
+
+// A kernel of its own computes only part of the digest, so the scan is compared too, at a target easy enough
+// that an error in one hash out of 256 shows many times over.
+TEST_P(Kernels, AgreeWithSphOnAMillionNonces) {
+    for (Puzzle puzzle : random_puzzles()) {
+        const u64 first = random() / 2;
+        const NonceRange nonces{first, first + (small ? 1500 : (1 << 20) + 77)};
+        std::vector<Solution> expected = hash_on_all_cores(algorithm.chain, puzzle, nonces);
+        const std::vector<Digest> digests = scanner->device().digests(algorithm.chain, puzzle, nonces);
+        const auto [wrong, missed] = std::ranges::mismatch(digests, expected, {}, {}, &Solution::digest);
+        ASSERT_TRUE(missed == expected.end()) << "at nonce " << missed->header.nonce();
+
+        puzzle.target = Target::one_in(small ? 4 : 128);
+        std::erase_if(expected,
+                      [&](const Solution& solution) { return !puzzle.target.met_by(solution.digest); });
+        EXPECT_TRUE(scan(puzzle, nonces) == expected);
+    }
+}
+
+TEST_P(Kernels, SayWhenCandidatesOverflow) {
+    Device& device = scanner->device();
+    device.prepare(algorithm.chain, {Header{}, Target::one_in(1)});
+    device.start({0, Candidates::capacity});
+    device.start({0, Candidates::capacity + 1});
+    const Candidates full = device.finish();
+    EXPECT_EQ(full.nonces.size(), Candidates::capacity);
+    EXPECT_FALSE(full.overflowed);
+    EXPECT_TRUE(device.finish().overflowed);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Kernels, testing::ValuesIn(cases()), name_of);
+
+}  // namespace
+}  // namespace lodeminer::test
