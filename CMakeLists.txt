@@ -10,7 +10,7 @@ include(cmake/compilers.cmake)
 
 find_package(Threads REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
-find_package(CURL 7.68 REQUIRED)
+find_package(CURL 7.87 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
@@ -21,6 +21,8 @@ add_subdirectory(cuda)
 add_subdirectory(algos)
 
 add_subdirectory(src/support)
+add_subdirectory(src/pool)
+add_subdirectory(src/demo)
 add_subdirectory(src/monitor)
 
 if(LODEMINER_TESTS)

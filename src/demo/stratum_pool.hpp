@@ -1,49 +1,10 @@
 #pragma once
 
-#include <chrono>
-#include <functional>
-#include <memory>
-#include <optional>
 #include <string>
 
-#include "lodeminer/conventions.hpp"
-#include "lodeminer/header.hpp"
+#include "demo/ledger.hpp"
 
-// A pool for --demo and for measurements. It shares no protocol code with the client, so each checks the
-// other.
 namespace lodeminer::demo {
-
-struct PoolOptions {
-    // The proof of work. Called on the pool's own thread.
-    std::function<Digest(const Header&)> hash;
-    Conventions conventions;
-
-    unsigned port = 0;  // any free one
-    // As sent in mining.set_difficulty. Without it, each miner's is steered towards `shares_per_second`.
-    std::optional<double> difficulty;
-    double shares_per_second = 4;
-    std::chrono::milliseconds job_interval{5000};
-    // This often, the difficulty is doubled, or halved again.
-    std::optional<std::chrono::milliseconds> difficulty_interval;
-    // Each connection is closed at this age.
-    std::optional<std::chrono::milliseconds> disconnect_interval;
-};
-
-struct PoolCounts {
-    u64 connections = 0;
-    u64 jobs = 0;
-    u64 accepted = 0;
-    // Refused shares.
-    u64 stale = 0;
-    u64 duplicate = 0;
-    u64 low_difficulty = 0;
-    u64 malformed = 0;
-    // The work that the accepted shares stand for, and the time from the first job to the last of them.
-    double credited_hashes = 0;
-    double seconds = 0;
-
-    u64 rejected() const { return stale + duplicate + low_difficulty + malformed; }
-};
 
 // Serves Stratum on 127.0.0.1 from a thread of its own until destroyed. It takes any login, and rebuilds and
 // hashes the header of every share.
@@ -51,15 +12,16 @@ class StratumPool {
 public:
     // Throws std::system_error if it cannot listen.
     explicit StratumPool(PoolOptions options);
-    ~StratumPool();
 
-    std::string url() const;
+    std::string url() const { return "stratum+tcp://127.0.0.1:" + std::to_string(server_.port()); }
     // May be called from any thread.
-    PoolCounts counts() const;
+    PoolCounts counts() const { return ledger_.counts(); }
 
 private:
-    class Server;
-    std::unique_ptr<Server> server_;
+    const PoolOptions options_;
+    Ledger ledger_;
+    double hash_rate_;  // the latest estimate, from which a new connection starts
+    LoopbackServer server_;
 };
 
 }  // namespace lodeminer::demo

@@ -31,8 +31,7 @@ struct ClientStatus {
 class Client final : public ShareSink {
 public:
     // `pools` is in order of preference. `hash_rate` gives the rig's rate for the share lines, and is called
-    // by run(). `jobs` is not touched outside run(). Throws std::invalid_argument if no pool is enabled, or
-    // for settings that cannot work.
+    // by run(). `jobs` is not touched outside run(). Throws as validate() does.
     Client(Settings settings, std::vector<PoolSettings> pools, JobSink& jobs, Log log,
            std::function<double()> hash_rate, Clock clock = std::chrono::steady_clock::now);
     ~Client() override;
@@ -59,8 +58,5 @@ private:
     class Loop;
     std::unique_ptr<Loop> loop_;
 };
-
-// The checks that Client's constructor makes. Throws std::invalid_argument, naming the fault.
-void validate(const Settings& settings, const std::vector<PoolSettings>& pools);
 
 }  // namespace lodeminer::pool

@@ -4,8 +4,10 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "lodeminer/conventions.hpp"
+#include "lodeminer/status.hpp"
 #include "pool/url.hpp"
 
 namespace lodeminer::pool {
@@ -39,6 +41,9 @@ struct PoolSettings {
     std::optional<u64> shares_limit;
     Ceiling network_difficulty;
     Ceiling network_rate;  // in hashes a second; only nodes report it
+
+    // Where the counts start, when the miner has restarted itself.
+    ShareCounts earlier_shares;
 };
 
 // How servers are reached.
@@ -85,5 +90,12 @@ struct Settings {
     // Answered shares on all pools together, after which the run ends.
     std::optional<u64> shares_limit;
 };
+
+inline bool mines_solo(const Settings& settings) {
+    return settings.getblocktemplate && !settings.coinbase_address.empty();
+}
+
+// Throws std::invalid_argument, naming the fault, if no pool is enabled or the settings cannot work.
+void validate(const Settings& settings, const std::vector<PoolSettings>& pools);
 
 }  // namespace lodeminer::pool

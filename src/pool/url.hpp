@@ -34,16 +34,25 @@ struct ParsedUrl {
 // password.
 ParsedUrl parse_url(std::string_view text);
 
-// Checks `[scheme://][user:password@]host[:port]`, the scheme being http, https, socks4, socks4a, socks5 or
-// socks5h, and returns it without the credentials. Throws as parse_url does.
-std::string describe_proxy(std::string_view text);
+struct Proxy {
+    std::string address;  // scheme://host:port
+    std::optional<std::string> user;
+    std::optional<std::string> password;
+};
+
+// Takes `[scheme://][user:password@]host[:port]`, the scheme being http, https, socks4, socks4a, socks5 or
+// socks5h. Throws as parse_url does.
+Proxy parse_proxy(std::string_view text);
+
+// The proxy without its credentials. Throws as parse_url does.
+inline std::string describe_proxy(std::string_view text) { return parse_proxy(text).address; }
 
 // What a server means by `reference`, a whole URL or a path, in its reply from `base`. Throws as parse_url
 // does.
 Url resolve(const Url& base, std::string_view reference);
 
-// Whether a server that the user named as `configured` may send us, and so our credentials, to `target`
-// without the user's leave: only on the same host, and never from TLS to plain text.
-bool is_safe_redirect(const Url& configured, const Url& target);
+// Whether the server at `origin` may send us, and so our credentials, to `target` without the user's leave:
+// only on the same host, and never from TLS to plain text.
+bool is_safe_redirect(const Url& origin, const Url& target);
 
 }  // namespace lodeminer::pool

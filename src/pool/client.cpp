@@ -1,0 +1,148 @@
+#include "pool/client.hpp"
+
+#include <mutex>
+
+#include "pool/curl/curl_transport.hpp"
+#include "pool/failover.hpp"
+#include "pool/share_queue.hpp"
+
+namespace lodeminer::pool {
+
+// Only the thread in run() touches the pools. Others leave it shares and commands, and read its last status.
+class Client::Loop {
+public:
+    using Command = std::function<void(Failover&)>;
+
+    Loop(Settings settings, std::vector<PoolSettings> pools, JobSink& jobs, Log log,
+         std::function<double()> hash_rate, Clock clock)
+        : settings_(std::move(settings)),
+          jobs_(jobs),
+          log_(std::move(log)),
+          hash_rate_(std::move(hash_rate)),
+          clock_(std::move(clock)),
+          transport_(settings_.transport),
+          failover_({settings_, transport_, jobs_, log_, hash_rate_}, std::move(pools)),
+          status_(failover_.status(clock_())) {}
+
+    const Settings& settings() const { return settings_; }
+
+    Outcome run(const std::stop_token& stop) {
+        // Traffic and shares end a wait at once; this only sets how late a deadline may be noticed.
+        constexpr std::chrono::milliseconds longest_wait{100};
+        const std::stop_callback wake_to_stop{stop, [this] { wake(); }};
+        std::optional<Outcome> outcome;
+        while (!outcome) {
+            // Read before the pass, so that shares posted before the request still go out.
+            const bool stopping = stop.stop_requested();
+            outcome = pass(clock_());
+            if (stopping && !outcome) outcome = Outcome::stopped;
+            transport_.wait(outcome ? std::chrono::milliseconds{} : longest_wait);
+        }
+        jobs_.withdraw();
+        return *outcome;
+    }
+
+    ClientStatus status() const {
+        const std::scoped_lock lock{mutex_};
+        return status_;
+    }
+
+    void command(Command command) {
+        const std::scoped_lock lock{mutex_};
+        commands_.push_back(std::move(command));
+        wake();
+    }
+
+    void post(Share share) {
+        if (shares_.push(std::move(share))) wake();
+    }
+
+    void wake() { transport_.wake(); }
+
+private:
+    // Input comes before shares, so that none is sent for a job that the pool has just voided.
+    std::optional<Outcome> pass(Time now) {
+        for (const Command& command : take_commands()) command(failover_);
+        const std::optional<Outcome> outcome = failover_.advance(now);
+        if (!outcome) send_shares(now);
+        report_dropped_shares(now);
+        ClientStatus status = failover_.status(now);
+        const std::scoped_lock lock{mutex_};
+        status_ = std::move(status);
+        return outcome;
+    }
+
+    std::vector<Command> take_commands() {
+        const std::scoped_lock lock{mutex_};
+        return std::exchange(commands_, {});
+    }
+
+    void send_shares(Time now) {
+        // Workers can post faster than this takes, so it must not wait for the queue to empty.
+        constexpr unsigned most_at_once = 1024;
+        for (unsigned count = 0; count < most_at_once; ++count) {
+            const std::optional<Share> share = shares_.front();
+            if (!share || !failover_.offer(*share, now)) return;
+            shares_.pop();
+        }
+        wake();
+    }
+
+    void report_dropped_shares(Time now) {
+        if (now < next_drop_report_) return;
+        if (const u64 dropped = shares_.take_dropped(); dropped > 0) {
+            log_.warning("{} shares were dropped: the difficulty is so low that the pool cannot keep up",
+                         dropped);
+            next_drop_report_ = now + std::chrono::seconds{10};
+        }
+    }
+
+    const Settings settings_;
+    JobSink& jobs_;
+    const Log log_;
+    const std::function<double()> hash_rate_;
+    const Clock clock_;
+    CurlTransport transport_;
+    Failover failover_;
+    ShareQueue shares_;
+    Time next_drop_report_;
+
+    mutable std::mutex mutex_;
+    std::vector<Command> commands_;
+    ClientStatus status_;
+};
+
+Client::Client(Settings settings, std::vector<PoolSettings> pools, JobSink& jobs, Log log,
+               std::function<double()> hash_rate, Clock clock) {
+    validate(settings, pools);
+    loop_ = std::make_unique<Loop>(std::move(settings), std::move(pools), jobs, std::move(log),
+                                   std::move(hash_rate), std::move(clock));
+}
+
+Client::~Client() = default;
+
+Outcome Client::run(const std::stop_token& stop) { return loop_->run(stop); }
+
+ClientStatus Client::status() const { return loop_->status(); }
+
+bool Client::switch_pool(std::optional<std::size_t> index) {
+    const std::vector<PoolStatus> pools = status().pools;
+    if (index && (*index >= pools.size() || pools[*index].state == PoolState::disabled)) return false;
+    loop_->command([index](Failover& failover) { failover.switch_pool(index); });
+    return true;
+}
+
+void Client::set_url(std::string_view url) {
+    loop_->command([parsed = parse_url(url)](Failover& failover) { failover.set_url(parsed); });
+}
+
+void Client::replace_pools(std::vector<PoolSettings> pools) {
+    validate(loop_->settings(), pools);
+    loop_->command([pools = std::move(pools)](Failover& failover) { failover.replace_pools(pools); });
+}
+
+void Client::post(Share share) { loop_->post(std::move(share)); }
+
+void Client::want_work() { loop_->wake(); }
+
+}  // namespace lodeminer::pool

@@ -1,0 +1,189 @@
+#include "pool/failover.hpp"
+
+#include <tuple>
+#include <utility>
+
+namespace lodeminer::pool {
+namespace {
+
+bool same_account(const PoolSettings& left, const PoolSettings& right) {
+    const auto account = [](const PoolSettings& pool) {
+        return std::tie(pool.url, pool.user, pool.password, pool.cookie_file, pool.algorithm);
+    };
+    return account(left) == account(right);
+}
+
+}  // namespace
+
+Failover::Failover(const Surroundings& surroundings, std::vector<PoolSettings> pools)
+    : surroundings_(surroundings) {
+    replace_pools(std::move(pools));
+}
+
+std::optional<Outcome> Failover::advance(Time now) {
+    pools_[current_]->spend(now - std::exchange(last_advance_, now).value_or(now));
+    for (const auto& pool : pools_) pool->advance(now, feeder_ != nullptr && feeder_ != pool.get());
+    if (limit_ends_run()) return Outcome::limit_reached;
+    choose_feeder();
+    tend_connections(now);
+    return give_up();
+}
+
+std::vector<Pool*> Failover::ranked(std::size_t first) const {
+    std::vector<Pool*> enabled;
+    for (std::size_t i = 0; i < pools_.size(); ++i) {
+        Pool* pool = pools_[(first + i) % pools_.size()].get();
+        if (!pool->settings().disabled) enabled.push_back(pool);
+    }
+    return enabled;
+}
+
+std::size_t Failover::index_of(const Pool& pool) const {
+    return std::ranges::find(pools_, pool.id(), &Pool::id) - pools_.begin();
+}
+
+void Failover::choose_feeder() {
+    const std::vector<Pool*> pools = ranked(preferred_);
+    const auto found = std::ranges::find_if(pools, &Pool::minable);
+    Pool* best = found != pools.end() ? *found : nullptr;
+    if (best != feeder_) {
+        if (feeder_ != nullptr) feeder_->stop_feeding();
+        feeder_ = best;
+        if (best != nullptr) {
+            const bool stratum = best->settings().url.protocol == Protocol::stratum;
+            if (std::exchange(current_, index_of(*best)) != index_of(*best)) {
+                surroundings_.log.notice("Switch to {} pool {}: {}", stratum ? "stratum" : "HTTP", current_,
+                                         best->name());
+            }
+            best->start_feeding();
+        }
+    }
+    if (std::exchange(devices_have_work_, best != nullptr) && best == nullptr) {
+        surroundings_.jobs.withdraw();
+        surroundings_.log.warning("No live work: mining is paused until a pool sends a job");
+    }
+}
+
+void Failover::tend_connections(Time now) {
+    bool covered = false;
+    for (Pool* pool : ranked(preferred_)) {
+        if (covered && pool != feeder_) {
+            pool->stand_by(now);
+        } else {
+            pool->keep_connected(now);
+            covered = covered || pool->minable() || pool->starting(now);
+        }
+    }
+    for (const auto& pool : pools_) {
+        if (pool->settings().disabled) pool->stand_by(now);
+    }
+}
+
+bool Failover::limit_ends_run() {
+    const std::optional<u64> shares_limit = surroundings_.settings.shares_limit;
+    if (shares_limit && answered_shares() >= *shares_limit) {
+        surroundings_.log.notice("Shares limit of {} reached", *shares_limit);
+        return true;
+    }
+    Pool& current = *pools_[current_];
+    if (!current.turn_is_over()) return false;
+    surroundings_.log.notice("The time or shares limit of {} is reached", current.name());
+    Pool& next = *ranked(current_ + 1).front();
+    current.begin_turn();
+    prefer(next);
+    return &next == &current;
+}
+
+std::optional<Outcome> Failover::give_up() const {
+    const std::vector<Pool*> pools = ranked(preferred_);
+    if (std::ranges::all_of(pools, &Pool::refused)) return Outcome::refused;
+    if (!std::ranges::all_of(pools, [](Pool* pool) { return pool->refused() || pool->out_of_retries(); })) {
+        return std::nullopt;
+    }
+    surroundings_.log.error("Giving up: no pool can be reached, and the retries (-r) are used up");
+    return Outcome::unreachable;
+}
+
+u64 Failover::answered_shares() const {
+    u64 total = removed_pools_shares_;
+    for (const auto& pool : pools_) total += pool->answered_shares();
+    return total;
+}
+
+bool Failover::offer(const Share& share, Time now) {
+    const auto owner = std::ranges::find(pools_, job_of(share).pool_id(), &Pool::id);
+    if (owner == pools_.end()) return true;
+    if (const std::optional<u64> limit = surroundings_.settings.shares_limit; limit && job_of(share).live()) {
+        if (answered_shares() + (*owner)->unanswered_shares() >= *limit) return false;
+    }
+    return (*owner)->offer(share, now);
+}
+
+void Failover::prefer(Pool& pool) {
+    preferred_ = index_of(pool);
+    pool.begin_turn();
+}
+
+void Failover::switch_pool(std::optional<std::size_t> index) {
+    if (!index) {
+        prefer(*ranked(current_ + 1).front());
+    } else if (*index < pools_.size() && !pools_[*index]->settings().disabled) {
+        prefer(*pools_[*index]);
+    }
+}
+
+void Failover::set_url(const ParsedUrl& url) {
+    PoolSettings added = pools_[current_]->settings();
+    // A node's credentials open its wallet too, so they stay with their host.
+    if (added.url.protocol == Protocol::http && !is_safe_redirect(added.url, url.url)) {
+        added.user.clear();
+        added.password.clear();
+        added.cookie_file.clear();
+    }
+    added.name.clear();
+    added.disabled = false;
+    added.url = url.url;
+    added.user = url.user.value_or(added.user);
+    added.password = url.password.value_or(added.password);
+
+    std::vector<PoolSettings> pools;
+    for (const auto& pool : pools_) {
+        if (pool->id() != url_pool_id_) pools.push_back(pool->settings());
+    }
+    pools.push_back(std::move(added));
+    replace_pools(std::move(pools));
+    url_pool_id_ = pools_.back()->id();
+    prefer(*pools_.back());
+}
+
+std::unique_ptr<Pool> Failover::reuse_or_make(PoolSettings settings) {
+    const auto known = std::ranges::find_if(
+        pools_, [&](const auto& pool) { return same_account(pool->settings(), settings); });
+    if (known == pools_.end()) return std::make_unique<Pool>(surroundings_, next_id_++, std::move(settings));
+    std::unique_ptr<Pool> pool = std::move(*known);
+    pools_.erase(known);
+    pool->update(std::move(settings));
+    return pool;
+}
+
+void Failover::replace_pools(std::vector<PoolSettings> pools) {
+    std::vector<std::unique_ptr<Pool>> kept;
+    kept.reserve(pools.size());
+    for (PoolSettings& settings : pools) kept.push_back(reuse_or_make(std::move(settings)));
+    for (const auto& removed : pools_) {
+        removed_pools_shares_ += removed->answered_shares();
+        if (removed.get() == feeder_) feeder_ = nullptr;
+    }
+    pools_ = std::move(kept);
+    url_pool_id_.reset();
+    preferred_ = index_of(*ranked(0).front());
+    current_ = feeder_ != nullptr ? index_of(*feeder_) : preferred_;
+}
+
+ClientStatus Failover::status(Time now) const {
+    ClientStatus status{{}, current_};
+    for (const auto& pool : pools_) status.pools.push_back(pool->status(now));
+    return status;
+}
+
+}  // namespace lodeminer::pool

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "pool/client.hpp"
+#include "pool/pool.hpp"
+
+namespace lodeminer::pool {
+
+// Chooses among the pools. They rank in the order of the list, going round from the preferred one. The best
+// that can be mined feeds the devices; those above it are probed, and those below it are left alone.
+class Failover {
+public:
+    // At least one pool is enabled.
+    Failover(const Surroundings& surroundings, std::vector<PoolSettings> pools);
+
+    // Gives an outcome when the run is over.
+    std::optional<Outcome> advance(Time now);
+    // False if the share has to wait.
+    bool offer(const Share& share, Time now);
+
+    // Each does what Client's member of the same name describes. `index` is ignored if it names no enabled
+    // pool.
+    void switch_pool(std::optional<std::size_t> index);
+    void set_url(const ParsedUrl& url);
+    void replace_pools(std::vector<PoolSettings> pools);
+
+    ClientStatus status(Time now) const;
+
+private:
+    // The enabled pools, best first, if the one at `first` were preferred.
+    std::vector<Pool*> ranked(std::size_t first) const;
+    std::size_t index_of(const Pool& pool) const;
+    std::unique_ptr<Pool> reuse_or_make(PoolSettings settings);
+    void prefer(Pool& pool);
+    void choose_feeder();
+    void tend_connections(Time now);
+    bool limit_ends_run();
+    std::optional<Outcome> give_up() const;
+    u64 answered_shares() const;
+
+    Surroundings surroundings_;
+    std::vector<std::unique_ptr<Pool>> pools_;
+    u64 next_id_ = 0;
+    std::optional<u64> url_pool_id_;  // the pool that set_url() added
+    std::size_t preferred_ = 0;
+    std::size_t current_ = 0;  // feeds the devices, or did so last
+    Pool* feeder_ = nullptr;
+    bool devices_have_work_ = false;
+    u64 removed_pools_shares_ = 0;
+    std::optional<Time> last_advance_;
+};
+
+}  // namespace lodeminer::pool

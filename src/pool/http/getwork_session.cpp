@@ -1,0 +1,158 @@
+#include "pool/http/getwork_session.hpp"
+
+#include <utility>
+
+#include "pool/text.hpp"
+
+namespace lodeminer::pool {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t remembered_headers = 1024;
+constexpr u64 submission_attempts = 3;
+
+// For how many seconds X-Roll-NTime lets the time be raised and the work be used. None if it does not.
+std::optional<std::chrono::seconds> roll_allowance(const RpcReply& reply, std::chrono::seconds scan_time) {
+    constexpr std::string_view expire = "expire=";
+    const std::string value = lower_case(reply.header("x-roll-ntime"));
+    if (value.empty() || value == "n") return std::nullopt;
+    const std::chrono::seconds allowance =
+        value.starts_with(expire) ? 1s * parse_unsigned(value.substr(expire.size())).value_or(0) : scan_time;
+    if (allowance == 0s) return std::nullopt;
+    return std::min(allowance, 1s * limits::time_roll);
+}
+
+}  // namespace
+
+void GetworkSession::advance(Time now) {
+    submissions_.remove_if([&](Submission& submission) { return settle(submission, now); });
+    appetite_ = std::max(appetite_, context().listener.puzzles_wanted());
+    HttpSession::advance(now);
+}
+
+RpcRequest GetworkSession::fetch_request() const {
+    return {"getwork", Json::array({}), limits::getwork_size};
+}
+
+std::size_t GetworkSession::fetches_wanted(Time now) const {
+    const u64 gathered = batch_.size() * puzzles_per_fetch_;
+    const u64 puzzles = refresh_due(now) ? appetite_ - std::min(gathered, appetite_ - 1)
+                                         : context().listener.puzzles_wanted();
+    return (puzzles + puzzles_per_fetch_ - 1) / puzzles_per_fetch_;
+}
+
+void GetworkSession::take(const RpcReply& reply, Source source, Time now) {
+    if (switch_to_stratum(reply)) return;
+    if (reply.error && reply.error->code == RpcError::no_such_method && source == Source::fetch) {
+        throw Refusal("it has no getwork; to mine solo with getblocktemplate, give --coinbase-addr");
+    }
+    if (reply.error) throw std::invalid_argument("getwork: " + reply.error->text);
+    Getwork work = parse_getwork(reply.result, context().pool.conventions);
+    if (const std::string path = reply.header("x-long-polling"); !path.empty()) {
+        long_poll(reply, path, fetch_request());
+    }
+
+    const auto allowance = roll_allowance(reply, context().pool.scan_time);
+    const std::optional<UsedTimes> times = unused_times(work, allowance.value_or(0s).count());
+    if (!times) {
+        // The server has nothing new, and asking again at once would not change that.
+        pause_fetches(now + 250ms);
+        if (refresh_due(now)) replace_with_batch(now);
+        return;
+    }
+    if (used_.size() == remembered_headers) used_.pop_back();
+    used_.push_front(*times);
+    puzzles_per_fetch_ = times->count;
+    lifetime_ = allowance ? Duration{*allowance} * 3 / 4 : Duration::max();
+
+    const bool new_block =
+        std::exchange(previous_block_, previous_block(work.header)) != previous_block(work.header);
+    const bool announced = source == Source::long_poll;
+    if (new_block ||
+        (announced && !reply.result["submitold"].is_true() && !context().settings.submit_stale)) {
+        lease_ = new_lease();
+    }
+    work.header = work.header.with_time(static_cast<u32>(times->first));
+    hand_over(std::make_shared<GetworkJob>(context().origin(lease_), std::move(work), times->count),
+              new_block || announced, now);
+}
+
+bool GetworkSession::switch_to_stratum(const RpcReply& reply) {
+    const std::string address = reply.header("x-stratum");
+    if (address.empty() || !std::exchange(follow_x_stratum_, false)) return false;
+    try {
+        context().listener.on_redirect({context().follow(reply.url, address, Protocol::stratum)});
+        return true;
+    } catch (const std::invalid_argument& error) {
+        context().log.warning("X-Stratum refused: {}", error.what());
+        return false;
+    }
+}
+
+std::optional<GetworkSession::UsedTimes> GetworkSession::unused_times(const Getwork& work, u64 roll) const {
+    const u64 end = std::min(work.header.time() + roll + 1, u64{1} << 32);
+    UsedTimes times{work.header.with_time(0), work.header.time(), 0, work.target};
+    // A server may send a header again with a later time, at which we may have rolled it already.
+    if (const auto earlier = std::ranges::find(used_, times.timeless, &UsedTimes::timeless);
+        earlier != used_.end()) {
+        times.first = std::max(times.first, earlier->first + earlier->count);
+        if (times.first >= end && earlier->target == work.target) return std::nullopt;
+        // The same series with a new target, which the devices take up where they were.
+        if (times.first >= end) return UsedTimes{times.timeless, earlier->first, earlier->count, work.target};
+    }
+    times.count = end - times.first;
+    return times;
+}
+
+void GetworkSession::hand_over(std::shared_ptr<const GetworkJob> job, bool urgent, Time now) {
+    if (urgent) {
+        cancel_fetches();
+        batch_ = {std::move(job)};
+        replace_with_batch(now);
+    } else if (refresh_due(now)) {
+        batch_.push_back(std::move(job));
+        // The devices want two puzzles each, so half of that leaves none of them idle.
+        if (2 * batch_.size() * puzzles_per_fetch_ >= appetite_) replace_with_batch(now);
+    } else {
+        context().listener.on_job(std::move(job), Handover::enqueue);
+    }
+}
+
+void GetworkSession::replace_with_batch(Time now) {
+    Handover handover = Handover::replace;
+    for (auto& job : std::exchange(batch_, {})) {
+        context().listener.on_job(std::move(job), std::exchange(handover, Handover::enqueue));
+    }
+    refreshed(now, lifetime_);
+}
+
+bool GetworkSession::submit(const Share& share, Time now) {
+    const std::string data = static_cast<const GetworkJob&>(*share.job).submission(share.solution.header);
+    submissions_.push_back(
+        {share, Claim{share, now}, RepeatedCall{context(), {"getwork", Json::array({data})}, 1s}});
+    if (settle(submissions_.back(), now)) submissions_.pop_back();
+    return true;
+}
+
+bool GetworkSession::settle(Submission& submission, Time now) {
+    SessionListener& listener = context().listener;
+    RepeatedCall& call = submission.call;
+    if (!call.in_flight() && (call.failures() == submission_attempts || !job_of(submission.share).live())) {
+        listener.on_unanswered();
+        return true;
+    }
+    const std::optional<RpcReply> reply = call.poll(now);
+    if (!reply) return false;
+    if (reply->result.is_true() && !reply->error) {
+        listener.on_accepted(submission.claim);
+        if (submission.claim.is_block) refresh_at_once();
+    } else {
+        std::string reason = context().quote(reply->header("x-reject-reason"));
+        if (reason.empty()) reason = reply->error ? reply->error->text : "no reason given";
+        listener.on_rejected(submission.claim, reason);
+    }
+    return true;
+}
+
+}  // namespace lodeminer::pool

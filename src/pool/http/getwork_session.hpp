@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+
+#include "pool/http/getwork_job.hpp"
+#include "pool/http/http_session.hpp"
+
+namespace lodeminer::pool {
+
+// Getwork. A fast card uses up a header in a third of a second, so headers are fetched ahead, several at a
+// time, and none is handed out twice even if the server repeats itself.
+class GetworkSession final : public HttpSession {
+public:
+    GetworkSession(const SessionContext& context, bool follow_x_stratum)
+        : HttpSession(context), follow_x_stratum_(follow_x_stratum) {}
+
+    void advance(Time now) override;
+    std::size_t unanswered_shares() const override { return submissions_.size(); }
+    bool has_room_for_share() const override { return submissions_.size() < limits::parallel_submissions; }
+    bool submit(const Share& share, Time now) override;
+
+private:
+    // The times at which a header has been handed out, the last job's being `count` from `first` on.
+    struct UsedTimes {
+        Header timeless;
+        u64 first;
+        u64 count;
+        Target target;
+    };
+
+    struct Submission {
+        Share share;
+        Claim claim;
+        RepeatedCall call;
+    };
+
+    RpcRequest fetch_request() const override;
+    std::size_t fetches_wanted(Time now) const override;
+    void take(const RpcReply& reply, Source source, Time now) override;
+
+    bool switch_to_stratum(const RpcReply& reply);
+    std::optional<UsedTimes> unused_times(const Getwork& work, u64 roll) const;
+    void hand_over(std::shared_ptr<const GetworkJob> job, bool urgent, Time now);
+    void replace_with_batch(Time now);
+    // True once the submission needs no more attention.
+    bool settle(Submission& submission, Time now);
+
+    bool follow_x_stratum_;
+    Lease lease_;
+    std::optional<Digest> previous_block_;
+    std::deque<UsedTimes> used_;  // newest first
+    u64 puzzles_per_fetch_ = 1;
+    Duration lifetime_ = Duration::max();
+    // The most puzzles that the devices have wanted at once.
+    u64 appetite_ = 1;
+    // Work for a refresh, gathered until there is some for every device.
+    std::vector<std::shared_ptr<const GetworkJob>> batch_;
+    std::list<Submission> submissions_;
+};
+
+}  // namespace lodeminer::pool

@@ -1,0 +1,129 @@
+#include "pool/http/solo_session.hpp"
+
+#include <utility>
+
+#include "pool/message.hpp"
+
+namespace lodeminer::pool {
+namespace {
+
+u64 random_seed() {
+    std::random_device device;
+    return u64{device()} << 32 | device();
+}
+
+}  // namespace
+
+SoloSession::SoloSession(const SessionContext& context, BlockCourier& courier)
+    : HttpSession(context),
+      courier_(courier),
+      salts_(random_seed()),
+      names_algorithm_(context.pool.conventions.digibyte.has_value()) {}
+
+void SoloSession::advance(Time now) {
+    courier_.check_refusals();
+    // Our own block ends the work that it came from, unless the node has told us of the next already.
+    if (const std::optional<Digest> tip = courier_.take_extended_tip(); tip && tip == previous_block_) {
+        previous_block_.reset();
+        lease_.reset();
+        cancel_fetches();
+        refresh_at_once();
+    }
+    HttpSession::advance(now);
+}
+
+RpcRequest SoloSession::fetch_request() const {
+    if (payout_script_.empty())
+        return {"validateaddress", Json::array({context().settings.coinbase_address})};
+    return template_request(nullptr);
+}
+
+RpcRequest SoloSession::template_request(const Json& long_poll_id) const {
+    Json::Members wishes{
+        {"rules", names_mweb_ ? Json::array({"segwit", "mweb"}) : Json::array({"segwit"})},
+        {"capabilities", Json::array({"coinbasevalue", "longpoll", "workid"})},
+    };
+    if (!long_poll_id.is_null()) wishes.emplace_back("longpollid", long_poll_id);
+    std::vector<Json> params{Json::object(wishes)};
+    if (names_algorithm_) params.emplace_back(context().pool.conventions.digibyte->name);
+    return {"getblocktemplate", Json::array(params), limits::template_size};
+}
+
+void SoloSession::take(const RpcReply& reply, Source source, Time now) {
+    if (reply.error) {
+        if (source == Source::fetch && adapt_request(*reply.error)) return;
+        const std::string complaint = fmt::format("{}: {}", fetch_request().method, reply.error->text);
+        if (reply.error->code == RpcError::no_such_method || reply.error->code == RpcError::bad_argument)
+            throw Refusal(complaint);
+        throw std::invalid_argument(complaint);
+    }
+    if (payout_script_.empty()) {
+        take_address(reply);
+    } else {
+        take_template(reply, now);
+    }
+}
+
+void SoloSession::take_address(const RpcReply& reply) {
+    const std::string& address = context().settings.coinbase_address;
+    if (!field("isvalid", reply.result["isvalid"], std::mem_fn(&Json::boolean))) {
+        throw Refusal(fmt::format("it calls the address {} invalid", address));
+    }
+    if (reply.result.has("scriptPubKey"))
+        payout_script_ = field("scriptPubKey", reply.result["scriptPubKey"], read_hex);
+    if (payout_script_.empty()) {
+        throw Refusal(fmt::format(
+            "it does not say which script pays {}; try getwork, without --coinbase-addr", address));
+    }
+}
+
+bool SoloSession::adapt_request(const RpcError& error) {
+    if (payout_script_.empty()) return false;
+    // Only DigiByte and its kin take the algorithm's name.
+    if (error.code == RpcError::wrong_usage) return std::exchange(names_algorithm_, false);
+    // Litecoin and its kin want this rule named even while it is not in force. Once it is, the template says
+    // so and is refused.
+    if (error.code == RpcError::bad_argument && error.text.find("mweb") != std::string::npos) {
+        return !std::exchange(names_mweb_, true);
+    }
+    return false;
+}
+
+void SoloSession::take_template(const RpcReply& reply, Time now) {
+    const Json& result = reply.result;
+    BlockTemplate block = parse_block_template(result, context().pool.conventions);
+    check_algorithm(result, block.header.version());
+    if (!result["longpollid"].is_null()) {
+        const std::string uri = result["longpolluri"].is_string() ? result["longpolluri"].string() : "";
+        long_poll(reply, uri, template_request(field("longpollid", result["longpollid"], read_id)));
+    }
+
+    const Digest parent = previous_block(block.header);
+    const bool voids =
+        parent != previous_block_ || (result["submitold"] == false && !context().settings.submit_stale);
+    const Lease lease = voids ? new_lease() : lease_;
+    const Payout payout{payout_script_, context().settings.coinbase_signature, salts_()};
+    auto job = std::make_shared<SoloJob>(context().origin(lease), std::move(block), payout);
+    lease_ = lease;
+    previous_block_ = parent;
+    cancel_fetches();
+    refreshed(now);
+    context().listener.on_job(std::move(job), Handover::replace);
+}
+
+void SoloSession::check_algorithm(const Json& result, u32 version) const {
+    const PoolSettings& pool = context().pool;
+    const std::optional<NodeAlgorithm>& known = pool.conventions.digibyte;
+    // A node that does not know the name silently serves its default algorithm.
+    if (names_algorithm_ && (version & NodeAlgorithm::version_mask) != known->version_bits) {
+        throw Refusal(fmt::format("its template, of version {:08x}, is for another algorithm than {}",
+                                  version, pool.algorithm));
+    }
+    // Some nodes with several algorithms also name the template's.
+    if (!known && result["pow_algo"].is_string() && result["pow_algo"] != pool.algorithm) {
+        throw Refusal(fmt::format("its template is for another algorithm, {}",
+                                  context().quote(result["pow_algo"].string())));
+    }
+}
+
+}  // namespace lodeminer::pool

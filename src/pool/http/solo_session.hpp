@@ -1,0 +1,43 @@
+#pragma once
+
+#include <random>
+
+#include "pool/http/block_courier.hpp"
+#include "pool/http/http_session.hpp"
+#include "pool/http/solo_job.hpp"
+
+namespace lodeminer::pool {
+
+// Solo mining with getblocktemplate. The node is first asked for the address's script: the same address can
+// mean different scripts on different chains, and the wrong one burns the reward.
+class SoloSession final : public HttpSession {
+public:
+    SoloSession(const SessionContext& context, BlockCourier& courier);
+
+    void advance(Time now) override;
+    std::size_t unanswered_shares() const override { return courier_.undelivered(); }
+    bool has_room_for_share() const override { return true; }
+    bool submit(const Share& share, Time now) override { return courier_.deliver(share, now); }
+
+private:
+    RpcRequest fetch_request() const override;
+    std::size_t fetches_wanted(Time now) const override { return refresh_due(now) ? 1 : 0; }
+    void take(const RpcReply& reply, Source source, Time now) override;
+
+    RpcRequest template_request(const Json& long_poll_id) const;
+    void take_address(const RpcReply& reply);
+    // True if the error asks for another form of request, which the next one will have.
+    bool adapt_request(const RpcError& error);
+    void take_template(const RpcReply& reply, Time now);
+    void check_algorithm(const Json& result, u32 version) const;
+
+    BlockCourier& courier_;
+    std::mt19937_64 salts_;
+    Bytes payout_script_;  // empty until the node has told us
+    bool names_algorithm_;
+    bool names_mweb_ = false;
+    std::optional<Digest> previous_block_;
+    Lease lease_;
+};
+
+}  // namespace lodeminer::pool

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+
+#include "lodeminer/digest.hpp"
+#include "support/json.hpp"
+
+// Reading what a server sends. Everything here throws std::invalid_argument, naming the fault.
+namespace lodeminer::pool {
+
+// A JSON object. Its depth and its number of values are checked before any memory is spent on it.
+Json parse_message(std::string_view text, std::size_t max_values);
+
+// The words in a reply's `error`, whichever of the known shapes it has. Does not throw.
+std::string error_text(const Json& error);
+
+// `read(value)`, with `name` put before any complaint.
+template <class Read>
+auto field(std::string_view name, const Json& value, Read read) {
+    try {
+        return read(value);
+    } catch (const std::invalid_argument& error) {
+        throw std::invalid_argument(fmt::format("{}: {}", name, error.what()));
+    }
+}
+
+u64 read_integer(const Json& value, u64 least, u64 most);
+Bytes read_hex(const Json& value);
+Bytes read_sized_hex(const Json& value, std::size_t size);
+// Eight hex digits, most significant first.
+u32 read_word(const Json& value);
+// 64 hex digits in memory order.
+Digest read_digest(const Json& value);
+// 64 hex digits, most significant first.
+Digest read_display_digest(const Json& value);
+// A serialized transaction, which is at least a word long.
+Bytes read_transaction(const Json& value);
+// A string by which the server names something, of bounded size.
+std::string read_id(const Json& value);
+
+// Refuses a target of zero, which nothing meets.
+Target reachable(const Target& target);
+
+}  // namespace lodeminer::pool

@@ -1,0 +1,95 @@
+#include "pool/scoreboard.hpp"
+
+#include <utility>
+
+#include "lodeminer/hex.hpp"
+#include "pool/limits.hpp"
+#include "pool/text.hpp"
+#include "support/rate.hpp"
+
+namespace lodeminer::pool {
+namespace {
+
+// Pools' error codes differ, so their words are all there is to go by.
+bool means_low_difficulty(const std::string& reason) {
+    constexpr std::array phrases{"low diff",     "low-diff",  "too low",
+                                 "above target", "high-hash", "invalid share"};
+    const std::string words = lower_case(reason);
+    return std::ranges::any_of(phrases, [&](const char* phrase) { return words.find(phrase) != words.npos; });
+}
+
+// "low difficulty share of 3.18e-10" is the same reason whatever its number.
+std::string without_figure(const std::string& reason) {
+    const std::string words{trimmed(reason.substr(0, reason.find_first_of("0123456789(")))};
+    return words.empty() ? reason : words;
+}
+
+}  // namespace
+
+double network_difficulty(const PoolJob& job) {
+    const std::optional<Target> target = job.network_target();
+    return target ? target->difficulty() : 0;
+}
+
+void Scoreboard::mining(const PoolJob& job) {
+    const Digest previous = previous_block(job.facts().header);
+    if (std::exchange(previous_block_, previous) == previous) return;
+    if (const std::optional<u64> height = job.facts().height) {
+        log_.info("{} block {}, diff {:.3f}", job.algorithm(), *height, network_difficulty(job));
+    } else {
+        log_.info("{} new block, diff {:.3f}", job.algorithm(), network_difficulty(job));
+    }
+}
+
+void Scoreboard::sent(const Share& share) {
+    last_extranonce2_ = job_of(share).extranonce2(share.puzzle_index);
+}
+
+void Scoreboard::accepted(const Claim& claim, Time now) {
+    ++counts_.accepted;
+    if (claim.is_block) ++counts_.blocks;
+    counts_.credited_hashes += claim.hashes;
+    counts_.best_difficulty = std::max(counts_.best_difficulty, claim.difficulty);
+    low_difficulty_run_ = 0;
+    log_verdict(claim, claim.is_block ? fmt::format("(yay!!!) solved: {}", counts_.blocks) : "(yes!)", now);
+}
+
+void Scoreboard::rejected(const Claim& claim, const std::string& reason, Time now) {
+    constexpr unsigned telling_run = 5;
+    constexpr std::chrono::minutes advice_interval{10};
+
+    ++counts_.rejected;
+    auto& reasons = counts_.reject_reasons;
+    const std::string kind = without_figure(reason);
+    ++reasons[reasons.contains(kind) || reasons.size() < limits::distinct_reasons ? kind : "other"];
+    log_verdict(claim, "(booooo)", now);
+    log_.warning("reject reason: {}", reason);
+
+    if (!means_low_difficulty(reason) || ++low_difficulty_run_ < telling_run) return;
+    if (last_advice_ && now - *last_advice_ < advice_interval) return;
+    last_advice_ = now;
+    log_.error(
+        "{} shares in a row were too weak for the pool: the algorithm (-a) or the difficulty factor (-f, -m) "
+        "is "
+        "probably wrong",
+        low_difficulty_run_);
+}
+
+void Scoreboard::log_verdict(const Claim& claim, std::string_view verdict, Time now) {
+    last_round_trip_ = now - claim.sent;
+    last_answer_ = now;
+    const double percent = 100.0 * static_cast<double>(counts_.accepted) / static_cast<double>(answered());
+    const std::string detail = settings_.show_difficulty ? fmt::format("diff {:.3f}", claim.difficulty)
+                                                         : fmt::format("{:.2f}%", percent);
+    log_.notice("accepted: {}/{} ({}), {} {}", counts_.accepted, answered(), detail,
+                format_rate(hash_rate_()), verdict);
+}
+
+void Scoreboard::report(PoolStatus& status, Time now) const {
+    status.shares = counts_;
+    status.extranonce2 = to_hex(last_extranonce2_);
+    status.last_round_trip = std::chrono::round<std::chrono::milliseconds>(last_round_trip_);
+    if (last_answer_) status.since_last_share = std::chrono::floor<std::chrono::seconds>(now - *last_answer_);
+}
+
+}  // namespace lodeminer::pool
