@@ -24,6 +24,7 @@ add_subdirectory(src/support)
 add_subdirectory(src/pool)
 add_subdirectory(src/demo)
 add_subdirectory(src/monitor)
+add_subdirectory(src/mining)
 
 if(LODEMINER_TESTS)
   enable_testing()

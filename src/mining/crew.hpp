@@ -1,0 +1,66 @@
+#pragma once
+
+#include <deque>
+#include <thread>
+
+#include "mining/worker.hpp"
+
+namespace lodeminer::mining {
+
+struct Fault {
+    std::size_t worker = 0;
+    std::string cause;
+    // The worker's thread is stuck, so destroying the crew would wait for ever: end the process instead.
+    bool hung = false;
+};
+
+struct CrewSettings {
+    std::vector<const Algorithm*> algorithms;  // to test each GPU on before it mines
+    Seconds rate_window{30};
+    Seconds batch_timeout{6};  // zero turns the watchdog off
+};
+
+// One worker and one thread for each device, and a watchdog over the GPUs.
+class Crew {
+public:
+    // Opening a card may include compiling the kernels for it.
+    static constexpr Seconds start_timeout{300};
+
+    // Called once for each worker that fails, from any thread, after the fault has been logged.
+    using FaultHandler = std::function<void(const Fault&)>;
+
+    Crew(const std::vector<DeviceSlot>& slots, CrewSettings settings, WorkBoard& board, ShareSink& shares,
+         const Log& log, FaultHandler on_fault);
+    ~Crew();
+
+    // Starts one worker's thread. A worker must be started at most once, and all by the same thread.
+    void start(std::size_t worker);
+
+    std::size_t size() const { return members_.size(); }
+    Worker& operator[](std::size_t worker) { return members_[worker].worker; }
+    const Worker& operator[](std::size_t worker) const { return members_[worker].worker; }
+    double hash_rate() const;
+
+private:
+    struct Member {
+        Member(const DeviceSlot& slot, WorkBoard& board, ShareSink& shares, const Log& log, Seconds window)
+            : worker(slot, board, shares, log, window) {}
+
+        Worker worker;
+        std::atomic<bool> started = false;
+        std::atomic<bool> reported = false;
+        std::jthread thread;
+    };
+
+    void watch(const std::stop_token& stop);
+    std::optional<Seconds> patience_with(const Member& member, WorkerState state) const;
+    void report(const Fault& fault);
+
+    const CrewSettings settings_;
+    const Log& log_;
+    const FaultHandler on_fault_;
+    std::deque<Member> members_;
+    std::jthread watchdog_;
+};
+
+}  // namespace lodeminer::mining

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <stop_token>
+#include <vector>
+
+#include "algos/algorithm.hpp"
+#include "lodeminer/status.hpp"
+#include "mining/device_slot.hpp"
+#include "mining/rate_meter.hpp"
+#include "mining/work_board.hpp"
+#include "support/log.hpp"
+
+namespace lodeminer::mining {
+
+// A worker's totals as of the end of its latest batch.
+struct Tally {
+    Clock::time_point time;
+    u64 hashes = 0;
+    u64 solutions = 0;
+    double expected_solutions = 0;
+    u64 wrong_results = 0;
+};
+
+// What a watchdog needs to know of a worker.
+struct Pulse {
+    WorkerState state = WorkerState::starting;
+    u64 beats = 0;  // rises whenever the worker shows a sign of life
+};
+
+// Mines on one device. run() is the worker's thread; any other thread may use the rest.
+class Worker {
+public:
+    static constexpr u64 max_wrong_results_in_a_row = 5;
+    // A sound device misses this many expected solutions in a row once in e^40 times.
+    static constexpr double max_missed_solutions = 40;
+
+    Worker(DeviceSlot slot, WorkBoard& board, ShareSink& shares, const Log& log, Seconds rate_window);
+
+    // Opens the device, tests it on `algorithms`, and mines until a stop is requested. A GPU is also tested
+    // on any other algorithm before it mines it. Throws DeviceError if the device fails or cannot be trusted.
+    void run(const std::stop_token& stop, std::span<const Algorithm* const> algorithms);
+
+    // Takes effect within two batches. The worker's work goes back on the board meanwhile.
+    void set_paused(bool paused);
+    // For good: the rate reads zero from now on.
+    void mark_failed();
+
+    const DeviceSlot& slot() const { return slot_; }
+    WorkerStatus status() const;
+    Tally tally() const;
+    Pulse pulse() const;
+
+private:
+    // Work with its header built.
+    struct Task {
+        Work work;
+        Puzzle puzzle;
+    };
+
+    std::optional<Task> take_task();
+    void rest(const std::stop_token& stop);
+    void prove(Scanner& scanner, const Algorithm& algorithm);
+    void mine(Scanner& scanner, Task task, const std::stop_token& stop);
+    void count_solution();
+    void count_wrong_result(u32 nonce);
+    void count_batch(u64 hashes, double expected_solutions);
+    void enter(WorkerState state);
+
+    const DeviceSlot slot_;
+    WorkBoard& board_;
+    ShareSink& shares_;
+    const Log& log_;
+
+    // The worker's thread alone uses these.
+    std::optional<Task> next_;
+    std::vector<const Algorithm*> proven_;
+    u64 solutions_in_batch_ = 0;
+    u64 wrong_results_in_a_row_ = 0;
+    double missed_solutions_ = 0;
+
+    mutable std::mutex mutex_;
+    std::condition_variable_any resumed_;
+    std::atomic<bool> paused_ = false;
+    Pulse pulse_;
+    Tally tally_;
+    RateMeter meter_;
+    u64 batch_size_ = 0;
+};
+
+}  // namespace lodeminer::mining

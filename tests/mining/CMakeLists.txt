@@ -1,0 +1,5 @@
+lodeminer_add_test(
+  mining_test
+  SOURCES checks_test.cpp crew_test.cpp work_board_test.cpp
+  LINK lodeminer_mining
+  LABELS threads)
