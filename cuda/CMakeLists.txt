@@ -10,6 +10,7 @@ set(sources
   chain/groups/arithmetic.cu
   chain/groups/groestl.cu
   chain/groups/streebog.cu
+  chain/groups/whirlpool.cu
   chain/groups/wide.cu
 
   searches/searches.cpp

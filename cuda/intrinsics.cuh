@@ -144,9 +144,7 @@ HOST_DEVICE u32 dot_bytes(u32 word, u32 weights, u32 base) {
 // A 1 that the compiler cannot see, so that it keeps a multiplication. Every grid here has one dimension.
 HOST_DEVICE u32 opaque_one() {
 #ifdef __CUDA_ARCH__
-    u32 one;
-    asm("mov.u32 %0, %%nctaid.z;" : "=r"(one));
-    return one;
+    return gridDim.z;
 #else
     return 1;
 #endif

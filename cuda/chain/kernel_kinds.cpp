@@ -10,10 +10,13 @@ extern const KernelKind groestl_group;
 extern const KernelKind streebog_group;
 extern const KernelKind aes_group;
 extern const KernelKind wide_group;
+extern const KernelKind whirlpool_group;
+extern const KernelKind whirlpool_t_group;
 
 std::span<const KernelKind* const> kernel_kinds() {
     static constexpr std::array kinds{
-        &arithmetic_group, &groestl_group, &streebog_group, &aes_group, &wide_group,
+        &arithmetic_group, &groestl_group,   &streebog_group,    &aes_group,
+        &wide_group,       &whirlpool_group, &whirlpool_t_group,
     };
     return kinds;
 }

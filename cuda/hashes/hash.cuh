@@ -67,4 +67,19 @@ HOST_DEVICE void set_word64(Words<Count>& words, std::size_t index, u64 word) {
     words[2 * index + 1] = high_half(word);
 }
 
+template <std::size_t Taken, std::size_t Count>
+HOST_DEVICE Words64<Taken> first_words64(const Words<Count>& words) {
+    Words64<Taken> wide;
+    unrolled<Taken>([&](auto i) { wide[i] = word64(words, i); });
+    return wide;
+}
+
+// Fills what is left with zeros.
+template <class Result = Value, std::size_t Count>
+HOST_DEVICE Result as_words(const Words64<Count>& wide) {
+    Result words{};
+    unrolled<Count>([&](auto i) { set_word64(words, i, wide[i]); });
+    return words;
+}
+
 }  // namespace lodeminer::cuda

@@ -142,14 +142,11 @@ struct Keccak512 {
     static Midstate midstate(const HeaderWords& header) {
         Sponge sponge;
         sponge.absorb_first_block(header.words);
-        Midstate state;
-        unrolled<25>([&](auto i) { set_word64(state, i, sponge.state[i]); });
-        return state;
+        return as_words<Midstate>(sponge.state);
     }
 
     DEVICE static Value resume(const PreparedHeader& header, u32 nonce) {
-        Sponge sponge;
-        unrolled<25>([&](auto i) { sponge.state[i] = word64(header.midstate, i); });
+        Sponge sponge{first_words64<25>(header.midstate)};
         return sponge.finish(header.with_nonce(nonce));
     }
 };

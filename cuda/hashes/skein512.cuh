@@ -104,24 +104,14 @@ HOST_DEVICE Block absorb(const Block& message, const Schedule& subkeys) {
 
 template <int Unroll>
 HOST_DEVICE Value output(const Block& chained) {
-    const Block result =
-        encrypt<Unroll>(Block{}, KeySchedule{chained, {8, Tweak::output | Tweak::first | Tweak::last}});
-    Value value;
-    unrolled<8>([&](auto i) { set_word64(value, i, result[i]); });
-    return value;
-}
-
-template <std::size_t Count>
-HOST_DEVICE Block first_block(const Words<Count>& words) {
-    Block block;
-    unrolled<8>([&](auto i) { block[i] = word64(words, i); });
-    return block;
+    const KeySchedule subkeys{chained, {8, Tweak::output | Tweak::first | Tweak::last}};
+    return as_words(encrypt<Unroll>(Block{}, subkeys));
 }
 
 template <int Unroll>
 HOST_DEVICE Value hash(const Value& message) {
     const KeySchedule subkeys{initial_value(), {64, Tweak::message | Tweak::first | Tweak::last}};
-    return output<Unroll>(absorb<Unroll>(first_block(message), subkeys));
+    return output<Unroll>(absorb<Unroll>(first_words64<8>(message), subkeys));
 }
 
 // A header's second block, and the subkeys for it.
@@ -130,7 +120,7 @@ HOST_DEVICE Block header_tail(const HeaderWords& header, u32 nonce) {
 }
 
 HOST_DEVICE KeySchedule header_tail_schedule(const Midstate& midstate) {
-    return {first_block(midstate), {Header::plain_size, Tweak::message | Tweak::last}};
+    return {first_words64<8>(midstate), {Header::plain_size, Tweak::message | Tweak::last}};
 }
 
 }  // namespace skein
@@ -147,10 +137,7 @@ struct Skein512 {
     static Midstate midstate(const HeaderWords& header) {
         using namespace skein;
         const KeySchedule subkeys{initial_value(), {64, Tweak::message | Tweak::first}};
-        const Block chained = absorb<1>(first_block(header.words), subkeys);
-        Midstate state{};
-        unrolled<8>([&](auto i) { set_word64(state, i, chained[i]); });
-        return state;
+        return as_words<Midstate>(absorb<1>(first_words64<8>(header.words), subkeys));
     }
 
     DEVICE static Value resume(const PreparedHeader& header, u32 nonce) {
