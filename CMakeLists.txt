@@ -25,6 +25,7 @@ add_subdirectory(src/pool)
 add_subdirectory(src/demo)
 add_subdirectory(src/monitor)
 add_subdirectory(src/mining)
+add_subdirectory(src/app)
 
 if(LODEMINER_TESTS)
   enable_testing()

@@ -17,6 +17,7 @@ function(lodeminer_add_test name)
                                           ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
+add_subdirectory(app)
 add_subdirectory(mining)
 add_subdirectory(monitor)
 add_subdirectory(sph)

@@ -1,0 +1,105 @@
+#include "app/devices.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "algos/cpu_device.hpp"
+#include "app/exit_code.hpp"
+#include "app/options/text.hpp"
+#include "app/options/values.hpp"
+
+namespace lodeminer::app {
+namespace {
+
+bool is_number(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+// "GeForce GTX 1070" becomes "geforcegtx1070".
+std::string squeezed(std::string_view name) {
+    std::string letters = lower_case(name);
+    std::erase_if(letters, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
+    return letters;
+}
+
+// nvidia-smi prints eight digits for the domain, CUDA four, and lspci often none.
+std::string plain_pci_address(std::string_view address) {
+    std::string plain = lower_case(address);
+    if (std::ranges::count(plain, ':') == 1) plain.insert(0, ":");
+    if (plain.find('.') == std::string::npos) plain += ".0";
+    return plain.erase(0, plain.find_first_not_of('0'));
+}
+
+bool matches(const GpuInfo& card, std::string_view item) {
+    if (is_number(item)) return std::to_string(card.index) == item;
+    if (item.find(':') != std::string_view::npos) {
+        return plain_pci_address(card.pci_address) == plain_pci_address(item);
+    }
+    if (lower_case(item).starts_with("gpu-")) return lower_case(card.uuid).starts_with(lower_case(item));
+    return !squeezed(item).empty() && squeezed(card.name).find(squeezed(item)) != std::string::npos;
+}
+
+// "NAME#2" is the second card of that name.
+GpuInfo find_gpu(std::vector<GpuInfo> cards, std::string_view item) {
+    const std::vector<std::string_view> parts = split(item, '#');
+    const std::size_t present = cards.size();
+    std::erase_if(cards, [&](const GpuInfo& card) { return !matches(card, parts.front()); });
+    for (std::size_t i = 0; i < cards.size(); ++i) {
+        if (parts.size() == 1 || parts.back() == std::to_string(i + 1)) return cards[i];
+    }
+    throw Failure(
+        ExitCode::no_such_device,
+        fmt::format("--devices: there is no card '{:.80}' among the {} that -n lists", item, present));
+}
+
+}  // namespace
+
+std::vector<GpuInfo> select_gpus(const std::vector<GpuInfo>& present, const DeviceSettings& settings) {
+    std::vector<GpuInfo> named;
+    named.reserve(settings.selection.size());
+    for (const std::string& item : settings.selection) named.push_back(find_gpu(present, item));
+    const std::vector<GpuInfo>& chosen = named.empty() ? present : named;
+
+    std::vector<GpuInfo> threads(settings.threads.value_or(chosen.size()));
+    for (std::size_t i = 0; i < threads.size(); ++i) threads[i] = chosen[i % chosen.size()];
+    return threads;
+}
+
+std::vector<mining::DeviceSlot> gpu_slots(const std::vector<GpuInfo>& cards, const DeviceSettings& settings,
+                                          const GpuDriver& driver) {
+    cuda::GpuLimits limits;
+    if (settings.shared_kilobytes) limits.shared_bytes = *settings.shared_kilobytes * 1024;
+    const std::vector<double>& intensities = settings.intensities;
+
+    std::vector<mining::DeviceSlot> slots;
+    for (const GpuInfo& card : cards) {
+        const double intensity =
+            intensities.empty() ? 0 : intensities[std::min(slots.size(), intensities.size() - 1)];
+        slots.push_back({fmt::format("GPU #{}", card.index), card,
+                         [open = driver.open, index = card.index, limits] { return open(index, limits); },
+                         batch_size_for(intensity)});
+    }
+    return slots;
+}
+
+std::vector<mining::DeviceSlot> cpu_slots(const DeviceSettings& settings) {
+    std::vector<mining::DeviceSlot> slots(
+        settings.threads.value_or(std::max(std::thread::hardware_concurrency(), 1U)));
+    for (std::size_t i = 0; i < slots.size(); ++i)
+        slots[i] = {fmt::format("CPU #{}", i), std::nullopt, open_cpu};
+    return slots;
+}
+
+std::vector<mining::DeviceSlot> choose_devices(const DeviceSettings& settings, const GpuDriver& driver) {
+    if (settings.cpu) return cpu_slots(settings);
+    try {
+        return gpu_slots(select_gpus(driver.list(), settings), settings, driver);
+    } catch (const cuda::NoGpuError& error) {
+        throw Failure(ExitCode::usage,
+                      fmt::format("no GPU: {}. To try things out without one, add --cpu", error.what()));
+    }
+}
+
+}  // namespace lodeminer::app

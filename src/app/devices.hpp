@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/options/settings.hpp"
+#include "cuda/gpu.hpp"
+#include "mining/device_slot.hpp"
+
+namespace lodeminer::app {
+
+// CUDA, real or pretend, as main() hands it over.
+struct GpuDriver {
+    std::function<std::vector<GpuInfo>()> list;
+    std::function<std::unique_ptr<Device>(int index, const cuda::GpuLimits&)> open;
+    std::function<std::string()> runtime_version;
+};
+
+// The card of each mining thread, as -d and -t choose them. Throws Failure for a card that is not there.
+std::vector<GpuInfo> select_gpus(const std::vector<GpuInfo>& present, const DeviceSettings& settings);
+
+std::vector<mining::DeviceSlot> gpu_slots(const std::vector<GpuInfo>& cards, const DeviceSettings& settings,
+                                          const GpuDriver& driver);
+std::vector<mining::DeviceSlot> cpu_slots(const DeviceSettings& settings);
+
+// The cards, or with --cpu the threads. Without a card it throws a Failure that names the cause and --cpu.
+std::vector<mining::DeviceSlot> choose_devices(const DeviceSettings& settings, const GpuDriver& driver);
+
+}  // namespace lodeminer::app

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lodeminer/status.hpp"
+
+namespace lodeminer::app {
+
+// How a card has behaved. Times count from the start of the program.
+class Conduct {
+public:
+    static constexpr unsigned max_strikes = 5;
+    static constexpr std::chrono::minutes forgiven_after{10};
+
+    Conduct() = default;
+    Conduct(unsigned strikes, std::chrono::milliseconds last_fault)
+        : strikes_(strikes), last_fault_(last_fault) {}
+
+    void add_fault(std::chrono::milliseconds now);
+
+    unsigned strikes() const { return strikes_; }
+    std::chrono::milliseconds last_fault() const { return last_fault_; }
+    bool left_out() const { return strikes_ >= max_strikes; }
+    // 1 s after the first fault, and twice as long after each further one.
+    std::chrono::seconds back_off() const;
+    bool may_start(std::chrono::milliseconds now) const {
+        return !left_out() && now >= last_fault_ + back_off();
+    }
+
+private:
+    unsigned strikes_ = 0;
+    std::chrono::milliseconds last_fault_{};
+};
+
+// What one miner process hands to the next.
+struct Ledger {
+    struct Worker {
+        std::optional<GpuInfo> gpu;  // only what names the card
+        Conduct conduct = {};
+        u64 hashes = 0;
+        u64 solutions = 0;
+        u64 wrong_results = 0;
+    };
+
+    std::vector<Worker> workers;
+    std::vector<ShareCounts> pools;
+    // The API's latest order, if there was one since the pools were loaded.
+    std::optional<std::string> ordered_url;
+    std::optional<std::size_t> ordered_pool;
+
+    // Empty text gives an empty ledger.
+    static Ledger from_text(const std::string& text);
+    // On one line.
+    std::string text() const;
+};
+
+}  // namespace lodeminer::app

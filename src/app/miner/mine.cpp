@@ -1,0 +1,143 @@
+#include "app/miner/mine.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+
+#include "app/logging.hpp"
+#include "app/miner/demo.hpp"
+#include "app/miner/session.hpp"
+#include "app/process.hpp"
+#include "app/version.hpp"
+
+namespace lodeminer::app {
+namespace {
+
+std::vector<GpuInfo> cards_present(const GpuDriver& driver, const Log& log) {
+    try {
+        return driver.list();
+    } catch (const cuda::NoGpuError& error) {
+        log.warning("No GPU: {}", error.what());
+        return {};
+    }
+}
+
+// CUDA renumbers the cards when one falls off the bus, so they are known by their UUIDs. One that is gone
+// fails when it is opened, like any other bad card.
+std::vector<mining::DeviceSlot> devices_again(const Ledger& ledger, const DeviceSettings& settings,
+                                              const GpuDriver& driver, const Log& log) {
+    if (!ledger.workers.front().gpu) return cpu_slots(settings);
+    const std::vector<GpuInfo> present = cards_present(driver, log);
+    const auto find = [&](const GpuInfo& card) {
+        return std::ranges::find(present, card.uuid, &GpuInfo::uuid);
+    };
+    std::vector<GpuInfo> cards;
+    for (const Ledger::Worker& worker : ledger.workers) {
+        const auto found = find(*worker.gpu);
+        cards.push_back(found != present.end() ? *found : *worker.gpu);
+    }
+    std::vector<mining::DeviceSlot> slots = gpu_slots(cards, settings, driver);
+    for (mining::DeviceSlot& slot : slots) {
+        if (find(*slot.gpu) != present.end()) continue;
+        slot.open = []() -> std::unique_ptr<Device> { throw DeviceError("CUDA no longer lists this card"); };
+    }
+    return slots;
+}
+
+std::vector<mining::DeviceSlot> first_devices(const Settings& settings, const GpuDriver& driver,
+                                              const Log& log) {
+    if (settings.mode == Mode::demo && !settings.devices.cpu && cards_present(driver, log).empty()) {
+        log.warning("The demo uses the CPU instead, which is far slower");
+        return cpu_slots(settings.devices);
+    }
+    return choose_devices(settings.devices, driver);
+}
+
+class Miner {
+public:
+    Miner(Settings settings, const Sources& sources, const GpuDriver& driver)
+        : settings_(std::move(settings)), sources_(sources), driver_(driver) {}
+
+    ExitCode run() {
+        return supervise({.child = [this](const Lifeline& lifeline) { return run_child(lifeline); },
+                          .on_hangup = [this] { reload_for_later_children(); },
+                          .on_crash = [this](const std::string& message) { log_error(message); }});
+    }
+
+private:
+    ExitCode run_child(const Lifeline& lifeline) const {
+        try {
+            run_session(lifeline, open_log(settings_.log, Console::output));
+        } catch (const std::exception& error) {
+            log_error(error.what());
+            // What worked once is worth trying again.
+            return lifeline.restarts() > 0 ? ExitCode::internal_failure : exit_code_for(error);
+        }
+    }
+
+    [[noreturn]] void run_session(const Lifeline& lifeline, const Log& log) const {
+        Session::Plan plan{.settings = settings_,
+                           .ledger = Ledger::from_text(lifeline.memento()),
+                           .start = start_,
+                           .load_pools = [this] { return load_pools(); }};
+        const std::string& file = settings_.config_file;
+        log.notice("lodeminer {}{}", version, file.empty() ? "" : ", configured by " + file);
+        plan.slots = plan.ledger.workers.empty()
+                         ? first_devices(settings_, driver_, log)
+                         : devices_again(plan.ledger, settings_.devices, driver_, log);
+        plan.ledger.workers.resize(plan.slots.size());
+        plan.settings.devices.cpu = !plan.slots.front().gpu;
+
+        std::optional<Demo> demo;
+        if (settings_.mode == Mode::demo) demo.emplace(plan.settings, log);
+        Session session{std::move(plan), lifeline, log};
+        const std::optional<ExitCode> code = session.run();
+        if (!code) Lifeline::restart();
+        exit_now(demo && code == ExitCode::success ? demo->conclude(session.status()) : *code);
+    }
+
+    std::vector<pool::PoolSettings> load_pools() const {
+        std::vector<pool::PoolSettings> pools = load_settings(sources_).settings.pools;
+        if (settings_.mode == Mode::demo || pools.empty())
+            throw std::invalid_argument("there are none to load");
+        return pools;
+    }
+
+    void reload_for_later_children() {
+        try {
+            settings_.pools = load_pools();
+        } catch (const std::invalid_argument&) {
+            return;  // The child reads the same files, and says what is wrong with them.
+        }
+    }
+
+    // Never throws, because the log may be the very thing that has failed.
+    void log_error(const std::string& message) const {
+        try {
+            if (settings_.log.syslog) tell_user(message);
+            open_log(settings_.log, Console::error).error("{}", message);
+        } catch (const std::invalid_argument&) {
+            tell_user(message);
+        }
+    }
+
+    Settings settings_;
+    const Sources& sources_;
+    const GpuDriver& driver_;
+    const mining::Clock::time_point start_ = mining::Clock::now();
+};
+
+}  // namespace
+
+ExitCode mine(Settings settings, const Sources& sources, const GpuDriver& driver) {
+    std::signal(SIGPIPE, SIG_IGN);
+    if (settings.process.background) {
+        settings.log.syslog = settings.log.syslog || settings.log.file.empty();
+        // Also shows, while there is still a terminal to complain on, that the log can be opened.
+        open_log(settings.log, Console::output).notice("Going on in the background");
+        checked(daemon(1, 0), "daemon");
+    }
+    return Miner{std::move(settings), sources, driver}.run();
+}
+
+}  // namespace lodeminer::app

@@ -1,0 +1,161 @@
+#include "app/options/config_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "app/options/text.hpp"
+
+namespace lodeminer::app {
+namespace {
+
+constexpr std::size_t max_megabytes = 1;
+
+// In "pools", every other key stands for the option "pool-KEY".
+constexpr std::array<std::string_view, 6> login_keys{"url",      "user",      "pass",
+                                                     "userpass", "pass-file", "cookie"};
+constexpr std::string_view pool_prefix = "pool-";
+
+// jansson forgets where a key stood and keeps only the last of two that are equal. So in this text, which is
+// valid JSON, each key gets the prefix "LINE OFFSET ".
+std::string with_numbered_keys(std::string_view text) {
+    std::string numbered;
+    std::size_t line = 1;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        numbered += text[at];
+        if (text[at] == '\n') ++line;
+        if (text[at] != '"') continue;
+        const std::size_t begin = ++at;
+        while (text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+        const std::size_t next = text.find_first_not_of(" \t\r\n", at + 1);
+        if (next < text.size() && text[next] == ':') numbered += fmt::format("{} {} ", line, begin);
+        numbered += text.substr(begin, at + 1 - begin);
+    }
+    return numbered;
+}
+
+struct Member {
+    std::string key;  // spelled as the option is
+    Json value;
+    std::string origin;
+};
+
+[[noreturn]] void reject(const Member& member, std::string_view cause) {
+    throw std::invalid_argument(fmt::format("{}: {}", member.origin, cause));
+}
+
+std::string text_of(const Json& value, const Member& member, const Option& option) {
+    if (value.is_string()) return value.string();
+    if (value.is_array() || value.is_object() || value.is_null()) reject(member, "expected a single value");
+    // 1.50 would become 1.5, which is the same number but another password.
+    const bool is_text = option.secret != Secret::none || option.name == "user";
+    if (is_text && !value.is_integer()) reject(member, "put the value in quotes");
+    return value.dump();
+}
+
+class Reader {
+public:
+    Reader(const std::string& path, const OptionTable& table) : path_(path), table_(table) {}
+
+    // The general options first, so that they serve the pools as defaults.
+    std::vector<Assignment> read(const Json& root) && {
+        const std::vector<Member> members = members_of(root);
+        for (const Member& member : members) {
+            if (member.key == "config") reject(member, "a configuration file cannot name another");
+            if (member.key != "url" && member.key != "pools") assign(member, general_option(member));
+        }
+        if (const auto url = std::ranges::find(members, "url", &Member::key); url != members.end()) {
+            assign(*url, general_option(*url));
+        }
+        if (const auto pools = std::ranges::find(members, "pools", &Member::key); pools != members.end()) {
+            const Json& list = pools->value;
+            for (const Json& pool : list.is_array() ? list.items() : std::vector{list})
+                read_pool(*pools, pool);
+        }
+        return std::move(assignments_);
+    }
+
+private:
+    // Without comments and nulls.
+    std::vector<Member> members_of(const Json& object) const {
+        std::vector<Member> members;
+        std::map<std::string, std::string> lines;
+        for (const auto& [numbered, value] : object.members()) {
+            const std::string line = numbered.substr(0, numbered.find(' '));
+            const std::string typed = numbered.substr(numbered.find(' ', line.size() + 1) + 1);
+            std::string key = lower_case(trimmed(typed));
+            if (key.starts_with('_') || value.is_null()) continue;
+            std::ranges::replace(key, '_', '-');
+            members.push_back({key, value, fmt::format("{}, line {}: \"{:.80}\"", path_, line, typed)});
+            if (const auto [earlier, is_new] = lines.emplace(key, line); !is_new) {
+                reject(members.back(), "it is also on line " + earlier->second + "; keep one of the two");
+            }
+        }
+        return members;
+    }
+
+    void read_pool(const Member& pools, const Json& pool) {
+        if (!pool.is_object()) reject(pools, R"(expected a list of objects, such as [{"url": "..."}])");
+        std::vector<Member> members = members_of(pool);
+        std::ranges::stable_partition(members, [](const Member& member) { return member.key == "url"; });
+        for (const Member& member : members) assign(member, pool_option(member));
+        if (members.empty()) return;
+        if (members.front().key != "url") reject(members.front(), R"(this pool has no "url")");
+        if (members.front().value.is_array()) reject(members.front(), "expected a single value");
+    }
+
+    const Option& general_option(const Member& member) const {
+        if (const Option* option = table_.find(member.key)) return *option;
+        std::vector<std::string_view> keys = table_.names();
+        keys.emplace_back("pools");
+        reject(member, "unknown key" + suggestion(member.key, keys));
+    }
+
+    const Option& pool_option(const Member& member) const {
+        std::vector<std::string_view> keys{login_keys.begin(), login_keys.end()};
+        if (std::ranges::count(keys, member.key) > 0 || member.key.starts_with(pool_prefix)) {
+            return general_option(member);
+        }
+        if (const Option* option = table_.find(std::string{pool_prefix} + member.key)) return *option;
+        if (table_.find(member.key) != nullptr)
+            reject(member, R"(it holds for all pools; move it out of "pools")");
+        for (const std::string_view name : table_.names()) {
+            if (name.starts_with(pool_prefix)) keys.push_back(name.substr(pool_prefix.size()));
+        }
+        reject(member, "unknown key" + suggestion(member.key, keys));
+    }
+
+    void assign(const Member& member, const Option& option) {
+        const bool takes_list = option.value == "LIST" || option.name == "url" || !option.binding.set;
+        const bool is_list = takes_list && member.value.is_array();
+        std::vector<std::string> values;
+        for (const Json& item : is_list ? member.value.items() : std::vector{member.value}) {
+            values.push_back(text_of(item, member, option));
+        }
+        if (option.name != "url" && values.size() > 1) values = {fmt::format("{}", fmt::join(values, ","))};
+        for (std::string& value : values) assignments_.push_back({&option, std::move(value), member.origin});
+    }
+
+    const std::string& path_;
+    const OptionTable& table_;
+    std::vector<Assignment> assignments_;
+};
+
+}  // namespace
+
+std::vector<Assignment> read_config_file(const std::string& path, const OptionTable& table) {
+    if (path.find("://") != std::string::npos) {
+        throw std::invalid_argument("--config: expected a file, not a URL; download it first");
+    }
+    const std::string text = read_text_file(path, max_megabytes);
+    try {
+        if (!Json::parse(text).is_object()) throw JsonError("line 1: expected one object, in { and }");
+    } catch (const JsonError& error) {
+        throw std::invalid_argument(fmt::format("{}, {}", path, error.what()));
+    }
+    return Reader{path, table}.read(Json::parse(with_numbered_keys(text)));
+}
+
+}  // namespace lodeminer::app

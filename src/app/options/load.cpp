@@ -1,0 +1,188 @@
+#include "app/options/load.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/options/bindings.hpp"
+#include "app/options/command_line.hpp"
+#include "app/options/config_file.hpp"
+#include "app/options/table.hpp"
+#include "app/options/text.hpp"
+#include "app/version.hpp"
+#include "pool/client.hpp"
+
+namespace lodeminer::app {
+namespace {
+
+using namespace std::chrono_literals;
+using Assignments = std::vector<Assignment>;
+
+std::vector<std::size_t> places_of(std::string_view name, const Assignments& assignments) {
+    std::vector<std::size_t> places;
+    for (std::size_t i = 0; i < assignments.size(); ++i) {
+        if (assignments[i].option->name == name) places.push_back(i);
+    }
+    return places;
+}
+
+// With several -a and several -o, each pool has the -a before it if the line starts with an -a, and otherwise
+// the one after it.
+void pair_algorithms_with_pools(Assignments& line, const OptionTable& table) {
+    const std::vector<std::size_t> algorithms = places_of("algo", line);
+    const std::vector<std::size_t> urls = places_of("url", line);
+    if (algorithms.size() < 2 || urls.size() < 2) return;
+    const bool leading = algorithms.front() < urls.front();
+    const Assignments typed = line;
+    for (std::size_t pool = urls.size(); pool-- > 0;) {
+        const std::size_t end = pool + 1 == urls.size() ? typed.size() : urls[leading ? pool : pool + 1];
+        const auto later = std::ranges::lower_bound(algorithms, end);
+        Assignment own = typed[later == algorithms.begin() ? *later : *(later - 1)];
+        own.option = table.find("pool-algo");
+        line.insert(line.begin() + static_cast<std::ptrdiff_t>(urls[pool] + 1), own);
+    }
+}
+
+void apply_source(const Assignments& assignments, Draft& draft) {
+    draft.pools.begin_source();
+    std::vector<std::string>& warnings = draft.settings.warnings;
+    for (const auto& [option, value, origin] : assignments) {
+        if (!option->binding.set) {
+            const std::string warning = fmt::format("--{} is ignored: {}", option->name, option->help);
+            if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+            continue;
+        }
+        const bool is_password = option->secret == Secret::whole || option->secret == Secret::after_colon;
+        try {
+            option->binding.set(is_password ? value : trimmed(value));
+        } catch (const std::invalid_argument& error) {
+            throw std::invalid_argument(fmt::format("{}: {}", origin, error.what()));
+        }
+    }
+}
+
+// The action that the command line asks for wins too.
+void apply_in_order(const Assignments& file, const Assignments& line, Draft& draft) {
+    apply_source(file, draft);
+    const Mode from_file = std::exchange(draft.settings.mode, Mode::mine);
+    apply_source(line, draft);
+    if (draft.settings.mode == Mode::mine) draft.settings.mode = from_file;
+}
+
+std::string config_file_for(const Assignments& line, const Sources& sources) {
+    const std::vector<std::size_t> named = places_of("config", line);
+    if (named.size() > 1) throw std::invalid_argument("--config: only one file can be given");
+    if (!named.empty()) return line[named.front()].value;
+    if (sources.default_config_file.empty() || !places_of("url", line).empty()) return "";
+    Draft trial;
+    const OptionTable table = option_table(trial);
+    apply_source(parse_command_line(sources.arguments, table).assignments, trial);
+    return trial.settings.mode == Mode::mine ? sources.default_config_file : "";
+}
+
+void settle_pools(Draft& draft) {
+    Settings& settings = draft.settings;
+    const bool several = settings.mode == Mode::mine && draft.pools.enabled_count() > 1;
+    settings.client.user_agent = fmt::format("lodeminer/{}", version);
+    settings.client.retry_pause = draft.retry_pause.value_or(several ? 5s : settings.client.retry_pause);
+    settings.client.timeout = draft.timeout.value_or(several ? 60s : settings.client.timeout);
+
+    PoolTerms general = draft.general;
+    if (!several) {
+        settings.time_limit = std::exchange(general.time_limit, std::nullopt);
+        settings.client.shares_limit = std::exchange(general.shares_limit, std::nullopt);
+    }
+    if (settings.mode != Mode::mine) return;
+    settings.pools = draft.pools.resolve(general);
+    if (settings.pools.empty()) {
+        throw std::invalid_argument("no pool: name one with -o, or try --demo; see --help");
+    }
+    pool::validate(settings.client, settings.pools);
+}
+
+void settle_monitor(monitor::Settings& monitor, const OptionTable& table, const Assignments& all) {
+    if (monitor.resume_celsius && monitor.resume_celsius >= monitor.max_celsius) {
+        throw std::invalid_argument("--resume-temp needs a --max-temp above it");
+    }
+    // ccminer's way of opening the API to everyone.
+    const std::vector<std::size_t> binds = places_of("api-bind", all);
+    const bool address_named =
+        !binds.empty() && all[binds.back()].value.find_first_of(".:") != std::string::npos;
+    if (monitor.api && !address_named && table.find("api-allow")->binding.get() == Json{"0/0"}) {
+        monitor.api->address = "0.0.0.0";
+    }
+}
+
+void check_action(const Settings& settings) {
+    const auto require = [](bool holds, const char* message) {
+        if (!holds) throw std::invalid_argument(message);
+    };
+    const bool scans = settings.mode == Mode::scan;
+    const bool has_header = scans || settings.mode == Mode::hash;
+    require(settings.algorithm != nullptr || !has_header, "no algorithm: name one with -a; see --list-algos");
+    require(scans || !settings.block.target, "--target is only for --scan");
+    require(scans || !settings.block.nonces, "--nonces is only for --scan");
+    require(has_header || settings.block.transactions_file.empty(), "--txs is only for --hash and --scan");
+    require(settings.mode == Mode::benchmark || settings.check_config || !settings.json,
+            "--json is only for --benchmark");
+}
+
+Json object_of(Json::Members members) {
+    std::erase_if(members, [](const auto& member) { return member.second.is_null(); });
+    return Json::object(members);
+}
+
+Json describe(const pool::PoolSettings& pool) {
+    using bind::shown;
+    return object_of({{"name", shown(pool.name)},
+                      {"url", pool.url.text()},
+                      {"algo", pool.algorithm},
+                      {"user", shown(pool.user)},
+                      {"_pass", pool.password.empty() ? "none" : "set, and not shown"},
+                      {"cookie", shown(pool.cookie_file.string())},
+                      {"scantime", shown(pool.scan_time)},
+                      {"time-limit", shown(pool.time_limit)},
+                      {"shares-limit", shown(pool.shares_limit)},
+                      {"max-diff", shown(pool.network_difficulty.max)},
+                      {"max-rate", shown(pool.network_rate.max)},
+                      {"disabled", pool.disabled}});
+}
+
+Json describe(const Settings& settings, const OptionTable& table) {
+    Json::Members members;
+    for (const Option* option : table.all()) members.emplace_back(option->name, option->binding.get());
+    std::vector<Json> pools;
+    pools.reserve(settings.pools.size());
+    for (const pool::PoolSettings& pool : settings.pools) pools.push_back(describe(pool));
+    members.emplace_back("pools", Json::array(pools));
+    return object_of(members);
+}
+
+}  // namespace
+
+LoadedSettings load_settings(const Sources& sources) {
+    Draft draft;
+    Settings& settings = draft.settings;
+    const OptionTable table = option_table(draft);
+    auto [line, warnings] = parse_command_line(sources.arguments, table);
+    if (!places_of("help", line).empty()) return {{.mode = Mode::help}};
+    if (!places_of("version", line).empty()) return {{.mode = Mode::version}};
+
+    settings.warnings = std::move(warnings);
+    settings.config_file = config_file_for(line, sources);
+    Assignments all =
+        settings.config_file.empty() ? Assignments{} : read_config_file(settings.config_file, table);
+    pair_algorithms_with_pools(line, table);
+    draft.pools.edit([&](PoolList::Entry& entry) { entry.settings.password = sources.default_password; });
+    settings.client.transport.certificate_file = sources.default_certificate_file;
+    apply_in_order(all, line, draft);
+    all.insert(all.end(), line.begin(), line.end());
+
+    settings.algorithm = draft.general.algorithm;
+    settle_pools(draft);
+    settle_monitor(settings.monitor, table, all);
+    check_action(settings);
+    return {settings, describe(settings, table)};
+}
+
+}  // namespace lodeminer::app

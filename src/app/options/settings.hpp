@@ -1,0 +1,72 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "algos/algorithm.hpp"
+#include "monitor/monitor.hpp"
+#include "pool/settings.hpp"
+
+namespace lodeminer::app {
+
+enum class Mode { mine, demo, benchmark, self_test, hash, scan, list_algorithms, list_gpus, help, version };
+
+struct DeviceSettings {
+    std::vector<std::string> selection;  // the items of -d; empty for every card
+    std::vector<double> intensities;
+    std::optional<unsigned> threads;
+    bool cpu = false;
+    std::optional<unsigned> shared_kilobytes;
+    std::chrono::seconds watchdog{6};
+};
+
+struct LogSettings {
+    bool quiet = false;
+    bool debug = false;
+    bool color = true;
+    std::string file;
+    unsigned file_megabytes = 10;
+    bool syslog = false;
+    std::string syslog_prefix = "lodeminer";
+    std::chrono::seconds rate_interval{3};
+    std::chrono::seconds rate_window{30};
+};
+
+struct ProcessSettings {
+    bool background = false;
+    std::optional<unsigned> priority;
+    std::optional<u64> affinity;
+};
+
+// For --hash and --scan.
+struct HeaderSettings {
+    Header header;
+    std::optional<Target> target;
+    std::optional<NonceRange> nonces;
+    std::string transactions_file;
+};
+
+// All that the user has asked for.
+struct Settings {
+    Mode mode = Mode::mine;
+    bool check_config = false;
+    bool json = false;
+    std::string config_file;
+
+    const Algorithm* algorithm = nullptr;
+    std::optional<std::chrono::seconds> time_limit;  // of the whole run
+
+    std::vector<pool::PoolSettings> pools;
+    pool::Settings client;
+    monitor::Settings monitor{.api = monitor::Endpoint{.port = monitor::default_api_port}};
+    DeviceSettings devices;
+    LogSettings log;
+    ProcessSettings process;
+    HeaderSettings block;
+
+    std::vector<std::string> warnings;
+};
+
+}  // namespace lodeminer::app

@@ -1,0 +1,85 @@
+#include "app/options/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <numeric>
+#include <stdexcept>
+
+namespace lodeminer::app {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t i = 1; i < row.size(); ++i) {
+            const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+            diagonal = row[i];
+            row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    const std::size_t first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos) return text.substr(text.size());
+    return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower{text};
+    for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return lower;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t begin = 0; begin <= text.size();) {
+        const std::size_t end = std::min(text.find(separator, begin), text.size());
+        pieces.push_back(trimmed(text.substr(begin, end - begin)));
+        begin = end + 1;
+    }
+    return pieces;
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string_view>& choices,
+                       std::string_view prefix) {
+    constexpr std::size_t longest_word = 64;
+    const std::string typed = lower_case(word.substr(0, longest_word));
+    const auto distance = [&](std::string_view choice) { return edit_distance(typed, choice); };
+    const auto nearest = std::ranges::min_element(choices, {}, distance);
+    if (nearest == choices.end() || distance(*nearest) > (typed.size() + 1) / 2 + typed.size() / 9) return "";
+    return fmt::format("; did you mean '{}{}'?", prefix, *nearest);
+}
+
+std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
+    std::ifstream file{path, std::ios::binary};
+    std::string text;
+    for (std::array<char, 16384> block{}; file;) {
+        file.read(block.data(), block.size());
+        text.append(block.data(), static_cast<std::size_t>(file.gcount()));
+        if (text.size() > max_megabytes << 20) {
+            throw std::invalid_argument(fmt::format("{} is larger than {} MB", path, max_megabytes));
+        }
+    }
+    if (!file.eof())
+        throw std::invalid_argument(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+    if (text.find('\0') != std::string::npos) {
+        throw std::invalid_argument(
+            fmt::format("{} is not UTF-8 text; if it is UTF-16, save it as UTF-8", path));
+    }
+    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+    return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
+}
+
+}  // namespace lodeminer::app

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Text as people type and save it.
+namespace lodeminer::app {
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+
+// The trimmed pieces between separators, empty ones included. They point into `text`.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// "; did you mean 'PREFIXchoice'?" for the choice nearest to `word`, or nothing if none is near.
+std::string suggestion(std::string_view word, const std::vector<std::string_view>& choices,
+                       std::string_view prefix = "");
+
+// The file's UTF-8 text without a byte order mark. Throws std::invalid_argument, naming the file, if it
+// cannot be read or is too large.
+std::string read_text_file(const std::string& path, std::size_t max_megabytes);
+
+}  // namespace lodeminer::app

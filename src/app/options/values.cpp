@@ -1,0 +1,121 @@
+#include "app/options/values.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "app/options/text.hpp"
+#include "lodeminer/hex.hpp"
+
+namespace lodeminer::app {
+namespace {
+
+[[noreturn]] void reject(std::string_view text, std::string_view expected) {
+    throw std::invalid_argument(fmt::format("expected {}, not '{:.80}'", expected, text));
+}
+
+template <class Number, class... Base>
+std::optional<Number> number_in(std::string_view text, Base... base) {
+    Number number{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
+    return error == std::errc{} && end == text.end() ? std::optional{number} : std::nullopt;
+}
+
+bool has_hex_prefix(std::string_view text) { return text.starts_with("0x") || text.starts_with("0X"); }
+
+}  // namespace
+
+u64 parse_whole_number(std::string_view text, u64 least, u64 most) {
+    // JSON writers spell 30 as 30.0.
+    const std::string_view digits = text.ends_with(".0") ? text.substr(0, text.size() - 2) : text;
+    const auto number = has_hex_prefix(text) ? number_in<u64>(text.substr(2), 16) : number_in<u64>(digits);
+    if (!number || *number < least || *number > most) {
+        reject(text, fmt::format("a whole number from {} to {}", least, most));
+    }
+    return *number;
+}
+
+double parse_quantity(std::string_view text) {
+    const std::string lower = lower_case(text);
+    const std::size_t power = lower.empty() ? 0 : std::string_view{"kmgtp"}.find(lower.back()) + 1;
+    const auto number = number_in<double>(trimmed(text.substr(0, text.size() - (power > 0 ? 1 : 0))));
+    const double quantity = number.value_or(-1) * std::pow(1000.0, power);
+    if (!std::isfinite(quantity) || quantity < 0) reject(text, "a number of 0 or more, such as 1.5");
+    return quantity;
+}
+
+bool parse_switch(std::string_view text) {
+    const std::string word = lower_case(text);
+    if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
+    if (word == "false" || word == "no" || word == "off" || word == "0") return false;
+    reject(text, "true or false");
+}
+
+const Algorithm& parse_algorithm(std::string_view text) {
+    const std::string_view name = text.substr(0, text.find(':'));
+    if (const Algorithm* algorithm = find_algorithm(name)) return *algorithm;
+    std::vector<std::string_view> names;
+    for (const Algorithm& algorithm : algorithms()) {
+        names.push_back(algorithm.name);
+        names.insert(names.end(), algorithm.aliases.begin(), algorithm.aliases.end());
+    }
+    const std::string nearest = suggestion(name, names);
+    throw std::invalid_argument(
+        fmt::format("unknown algorithm '{:.80}'{}", name, nearest.empty() ? "; see --list-algos" : nearest));
+}
+
+std::vector<std::string> parse_list(std::string_view text) {
+    std::vector<std::string> items;
+    for (const std::string_view item : split(text.substr(0, text.find_last_not_of(',') + 1), ',')) {
+        if (item.empty()) reject(text, "a list with an item between every two commas");
+        items.emplace_back(item);
+    }
+    return items;
+}
+
+std::vector<double> parse_intensities(std::string_view text) {
+    std::vector<double> intensities;
+    for (const std::string& item : parse_list(text)) {
+        const double intensity = number_in<double>(item).value_or(-1);
+        const bool in_range = intensity >= 0 && intensity < 32;
+        if (!in_range) reject(item, "an intensity from 8 to 31, or 0 for automatic");
+        intensities.push_back(intensity);
+    }
+    return intensities;
+}
+
+std::optional<u64> batch_size_for(double intensity) {
+    constexpr int least = 8;
+    const int whole = static_cast<int>(intensity);
+    if (whole < least) return std::nullopt;
+    return (u64{1} << whole) + (static_cast<u64>(std::ldexp(intensity - whole, whole - least)) << least);
+}
+
+Bytes parse_hex(std::string_view text) { return from_hex(has_hex_prefix(text) ? text.substr(2) : text); }
+
+Target parse_target(std::string_view text) {
+    const Bytes bytes = parse_hex(text);
+    if (bytes.size() != sizeof(Digest)) reject(text, "64 hex digits, the most significant first");
+    return {Digest::from_bytes(reversed(bytes))};
+}
+
+NonceRange parse_nonces(std::string_view text) {
+    const std::vector<std::string_view> ends = split(text, '-');
+    if (ends.size() > 2) reject(text, "FIRST-LAST");
+    const u64 first = parse_whole_number(ends.front(), 0, NonceRange::nonce_count - 1);
+    const u64 last = parse_whole_number(ends.back(), 0, NonceRange::nonce_count - 1);
+    if (last < first) reject(text, "FIRST-LAST with the smaller nonce first");
+    return {first, last + 1};
+}
+
+std::string read_password(const std::string& path) {
+    std::string password = read_text_file(path, 1);
+    password.erase(password.find_last_not_of("\r\n") + 1);
+    if (password.empty() || password.find_first_of("\r\n") != std::string::npos) {
+        throw std::invalid_argument(fmt::format("{} must hold one line: the password", path));
+    }
+    return password;
+}
+
+}  // namespace lodeminer::app

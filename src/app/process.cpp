@@ -1,0 +1,52 @@
+#include "app/process.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <system_error>
+
+namespace lodeminer::app {
+namespace {
+
+int set_priority(unsigned priority) {
+    constexpr std::array niceness{19, 5, 0, -5, -10, -15};
+    return setpriority(PRIO_PROCESS, 0, niceness.at(priority));
+}
+
+int set_affinity(u64 mask) {
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    for (int core = 0; core < 64; ++core) {
+        if ((mask >> core & 1) != 0) CPU_SET(core, &cores);
+    }
+    return sched_setaffinity(0, sizeof cores, &cores);
+}
+
+}  // namespace
+
+void exit_when_interrupted() {
+    for (const int signal : {SIGINT, SIGTERM})
+        std::signal(signal, [](int) { exit_now(ExitCode::interrupted); });
+}
+
+void exit_now(ExitCode code) { std::_Exit(static_cast<int>(code)); }
+
+void apply_process_settings(const ProcessSettings& settings, std::vector<std::string>& warnings) {
+    if (settings.priority && set_priority(*settings.priority) != 0) {
+        warnings.push_back(fmt::format("--cpu-priority is ignored: {}", std::strerror(errno)));
+    }
+    if (settings.affinity && set_affinity(*settings.affinity) != 0) {
+        warnings.emplace_back("--cpu-affinity is ignored: none of its cores is available");
+    }
+}
+
+int checked(int result, const char* call) {
+    if (result < 0) throw std::system_error(errno, std::generic_category(), call);
+    return result;
+}
+
+}  // namespace lodeminer::app

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/exit_code.hpp"
+#include "app/options/settings.hpp"
+
+namespace lodeminer::app {
+
+// From now on SIGINT and SIGTERM end the process at once, unless they are blocked.
+void exit_when_interrupted();
+
+// Without running any destructor, and so without waiting for a thread that is stuck in the driver.
+[[noreturn]] void exit_now(ExitCode code);
+
+// Sets the priority and the cores, which later threads and children inherit. Adds a warning for what the
+// system refuses.
+void apply_process_settings(const ProcessSettings& settings, std::vector<std::string>& warnings);
+
+// Returns `result` unless it is negative, as a failed system call's is: then throws std::system_error.
+int checked(int result, const char* call);
+
+}  // namespace lodeminer::app
