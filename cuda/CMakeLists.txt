@@ -5,6 +5,7 @@ set(sources
 
   chain/chain_search.cu
   chain/kernel_kinds.cpp
+  chain/lyra2_kernel.cu
   chain/plan.cpp
   chain/groups/aes.cu
   chain/groups/arithmetic.cu

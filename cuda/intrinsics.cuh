@@ -175,6 +175,20 @@ HOST_DEVICE u64 add_on_multiplier(u64 a, u64 b) {
 #endif
 }
 
+// `if (condition) to = from`. Each half is multiplied by zero, lest the compiler fall back on a selection.
+HOST_DEVICE void move_on_multiplier_if(bool condition, u64& to, u64 from) {
+#ifdef __CUDA_ARCH__
+    u32 low = low_half(to);
+    u32 high = high_half(to);
+    asm("{.reg .pred p; setp.ne.u32 p, %2, 0; @p mad.lo.u32 %0, %0, %5, %3; @p mad.lo.u32 %1, %1, %5, %4;}"
+        : "+&r"(low), "+r"(high)
+        : "r"(u32{condition}), "r"(low_half(from)), "r"(high_half(from)), "r"(opaque_one() - 1));
+    to = join_halves(low, high);
+#else
+    if (condition) to = from;
+#endif
+}
+
 // Shared memory goes by 32-bit addresses, which dot_bytes can compute.
 using SharedAddress = u32;
 
@@ -191,6 +205,14 @@ DEVICE Item& shared_at(SharedAddress address) {
 }
 
 DEVICE u32 lane_index() { return threadIdx.x % warp_size; }
+
+// Waits for `threads` of the block, in whole warps, so that they share what the instruction cache fetches. No
+// result may depend on it.
+DEVICE void keep_in_step([[maybe_unused]] u32 threads) {
+#ifdef __CUDA_ARCH__
+    asm volatile("bar.sync 1, %0;" : : "r"(threads));
+#endif
+}
 
 // Takes `count` items from a counter for the whole warp, and gives every lane the first one's index.
 DEVICE u32 take_for_warp(u32* counter, u32 count) {

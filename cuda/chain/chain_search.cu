@@ -82,7 +82,8 @@ void ChainSearch::start(const Batch& batch, const std::function<void()>& after_p
               .header = header_,
               .transactions = {uploaded_ ? static_cast<u32>(uploaded_->size()) : 0,
                                transaction_offsets_.get(), transaction_bytes_.get()},
-              .values = workspace.values.get()};
+              .values = workspace.values.get(),
+              .slot = batch.slot};
     std::size_t launched = 0;
     for (std::size_t leg = 0; leg < plan_.size(); ++leg) {
         pass.lists = lists_of(leg, workspace);

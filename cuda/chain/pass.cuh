@@ -38,6 +38,7 @@ struct Pass {
     PreparedHeader header;
     PackedTransactions transactions;
     Value* values;  // by place in the batch; carries each nonce from one pass to the next
+    unsigned slot;  // as in Batch
     RouteLists lists;
     Counter* taken;  // for each route, how many of its nonces warps have taken; starts at zero
     Programs programs;

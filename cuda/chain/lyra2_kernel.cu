@@ -1,0 +1,160 @@
+// Lyra2, alone or after the CubeHash of a header.
+//
+// Few matrices fit on a multiprocessor, so the warps that hold them leave the integer unit idle much of the
+// time. The block's other warps use it for all that needs no matrix. The block takes its nonces a tile at a
+// time: while the matrix warps work on one tile, the others finish the one before and begin the one after.
+
+#include "cuda/chain/operations.cuh"
+#include "cuda/chain/plan.hpp"
+#include "cuda/chain/routing.cuh"
+#include "cuda/hashes/cubehash512.cuh"
+#include "cuda/hashes/lyra2_matrix.cuh"
+
+namespace lodeminer::cuda {
+namespace {
+
+using lyra2::quad_size;
+
+constexpr u32 block_threads = 8 * warp_size;
+// With six, two schedulers have two matrix warps each, and two have one of each kind.
+constexpr u32 most_matrix_warps = 6;
+constexpr u32 tile_nonces = 192;
+
+// The sponges of a tile, two for each nonce.
+using Sponges = std::array<lyra2::State, 2 * tile_nonces>;
+// A block's memory: the tiles take the two in turn.
+using Exchange = std::array<Sponges, 2>;
+
+struct Tile {
+    u32 first;  // place in the batch
+    u32 nonces;
+    Sponges& sponges;
+};
+
+// One block's even share of a batch.
+class Tiles {
+public:
+    DEVICE Tiles(u32 nonces, Exchange* exchanges)
+        : first_(low_half(u64{nonces} * blockIdx.x / gridDim.x)),
+          end_(low_half(u64{nonces} * (blockIdx.x + 1) / gridDim.x)),
+          exchange_(exchanges[blockIdx.x]) {}
+
+    DEVICE int count() const { return static_cast<int>((end_ - first_ + tile_nonces - 1) / tile_nonces); }
+
+    // Empty outside 0 to count() - 1.
+    DEVICE Tile operator[](int index) const {
+        const u32 first = first_ + index * tile_nonces;
+        const u32 left = index < 0 || first > end_ ? 0 : end_ - first;
+        return {first, left < tile_nonces ? left : tile_nonces, exchange_[index & 1]};
+    }
+
+private:
+    u32 first_;
+    u32 end_;
+    Exchange& exchange_;
+};
+
+DEVICE lyra2::Half& half_of(Value& value, u32 half) { return reinterpret_cast<lyra2::Half*>(&value)[half]; }
+
+DEVICE void begin_nonce(const Pass& pass, const Tile& tile, u32 index, bool from_header) {
+    const u32 place = tile.first + index;
+    const Value value = from_header ? CubeHash512::resume(pass.header, pass.goal.first_nonce + place)
+                                    : load_value(&pass.values[place]);
+#pragma unroll 1
+    for (u32 half = 0; half < 2; ++half) {
+        lyra2::Half input;
+        unrolled<4>([&](auto i) { input[i] = half == 0 ? word64(value, i) : word64(value, 4 + i); });
+        tile.sponges[2 * index + half] = lyra2::absorb(input);
+    }
+}
+
+DEVICE void finish_nonce(const Pass& pass, const Tile& tile, u32 index) {
+#pragma unroll 1
+    for (u32 half = 0; half < 2; ++half)
+        half_of(pass.values[tile.first + index], half) = lyra2::squeeze(tile.sponges[2 * index + half]);
+}
+
+// Lanes past the tile's end run on zeros.
+template <u32 SharedRows>
+DEVICE void run_matrices(const Tile& tile, u32 matrix_threads) {
+    using Matrix = lyra2::Matrix<SharedRows>;
+    Matrix matrix{shared_memory() + threadIdx.x / warp_size * Matrix::warp_bytes};
+    for (u32 first = 0; first < 2 * tile.nonces; first += matrix_threads / quad_size) {
+        const u32 index = first + threadIdx.x / quad_size;
+        const bool live = index < 2 * tile.nonces;
+        lyra2::QuadSponge sponge{live ? tile.sponges[index][threadIdx.x % quad_size] : lyra2::Column{}};
+        lyra2::run_matrix(sponge, matrix, [&] { keep_in_step(matrix_threads); });
+        if (live) tile.sponges[index][threadIdx.x % quad_size] = sponge.column();
+    }
+}
+
+template <u32 SharedRows>
+__global__ void __launch_bounds__(block_threads, 1)
+    run_lyra2(const __grid_constant__ Pass pass, Exchange* exchanges, u32 matrix_threads, bool from_header) {
+    const Tiles tiles{pass.goal.count, exchanges};
+    const bool holds_matrices = __shfl_sync(whole_warp, threadIdx.x, 0) < matrix_threads;
+    for (int turn = -1; turn <= tiles.count(); ++turn) {
+        if (holds_matrices) {
+            run_matrices<SharedRows>(tiles[turn], matrix_threads);
+        } else {
+            for (u32 i = threadIdx.x - matrix_threads; i < tile_nonces; i += block_threads - matrix_threads) {
+                if (i < tiles[turn - 1].nonces) finish_nonce(pass, tiles[turn - 1], i);
+                if (i < tiles[turn + 1].nonces) begin_nonce(pass, tiles[turn + 1], i, from_header);
+            }
+        }
+        __syncthreads();
+    }
+}
+
+template <u32 SharedRows>
+class Lyra2Kernel final : public ChainKernel {
+public:
+    static constexpr u32 warp_bytes = lyra2::Matrix<SharedRows>::warp_bytes;
+
+    explicit Lyra2Kernel(const Card& card)
+        : matrix_warps_(std::min(card.shared_bytes / warp_bytes, most_matrix_warps)),
+          grid_(resident_grid(card, run_lyra2<SharedRows>, block_threads, matrix_warps_ * warp_bytes)),
+          exchanges_(allocate<Exchange>(std::size_t{Device::max_batches_in_flight} * grid_.blocks)) {}
+
+    Midstate midstate(Stage /*stage*/, const HeaderWords& header) const override {
+        return CubeHash512::midstate(header);
+    }
+
+    void start(const Pass& pass, cudaStream_t stream) const override {
+        bool from_header = false;
+        for (const Operation& operation : pass.programs[0].operations) {
+            if (operation.stage == Stage::lyra2) {
+                launch(run_lyra2<SharedRows>, grid_, stream, pass,
+                       exchanges_.get() + pass.slot * grid_.blocks, matrix_warps_ * warp_size, from_header);
+            }
+            from_header = operation.input == Input::header;
+        }
+    }
+
+private:
+    u32 matrix_warps_;
+    Grid grid_;
+    DeviceMemory<Exchange> exchanges_;
+};
+
+// A row in registers costs instructions, so a card with room enough holds only two there.
+using RoomyKernel = Lyra2Kernel<6>;
+using CompactKernel = Lyra2Kernel<4>;
+
+std::unique_ptr<ChainKernel> load_lyra2(const Card& card) {
+    if (card.shared_bytes >= most_matrix_warps * RoomyKernel::warp_bytes)
+        return std::make_unique<RoomyKernel>(card);
+    return std::make_unique<CompactKernel>(card);
+}
+
+constexpr std::array operations{RunOnHeader<CubeHash512>::operation, Operation{Stage::lyra2, Input::value}};
+
+}  // namespace
+
+extern constexpr KernelKind lyra2_kernel{.name = "lyra2",
+                                         .operations = operations,
+                                         .shared_bytes = CompactKernel::warp_bytes,
+                                         .routes = false,
+                                         .load = load_lyra2};
+
+}  // namespace lodeminer::cuda
