@@ -128,6 +128,13 @@ HOST_DEVICE constexpr u32 gate(u32 a, u32 b, u32 c) {
 
 HOST_DEVICE constexpr u32 xor3(u32 a, u32 b, u32 c) { return gate<gate_a ^ gate_b ^ gate_c>(a, b, c); }
 
+// Keeps whatever is computed from `word` below this point.
+HOST_DEVICE void pin([[maybe_unused]] u32& word) {
+#ifdef __CUDA_ARCH__
+    asm volatile("" : "+r"(word));
+#endif
+}
+
 // The multiply unit runs beside the integer unit, and hashes leave it idle. What follows moves work to it.
 
 // The sum of the four products of bytes, plus `base`: picks a byte, scales it and makes an address in one

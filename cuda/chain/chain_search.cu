@@ -11,6 +11,11 @@ constexpr u64 most_stored_nonces = u64{1} << 21;
 // A value and its places in two sets of lists, with their slack.
 constexpr u64 bytes_per_stored_nonce = sizeof(Value) + 4 * sizeof(u32);
 
+// A hash spreads nonces evenly over the routes, so a list needs its share and 16 standard deviations more.
+u32 list_capacity(u64 nonces, u32 routes) {
+    return static_cast<u32>(std::min(nonces, nonces / routes + static_cast<u64>(8 * std::sqrt(nonces))));
+}
+
 }  // namespace
 
 ChainSearch::ChainSearch(Plan plan, const Card& card, u64 most_nonces, Ending ending)
@@ -27,28 +32,24 @@ ChainSearch::ChainSearch(Plan plan, const Card& card, u64 most_nonces, Ending en
         max_batch_ = std::min({max_batch_, most_stored_nonces, std::max(affordable, alignment_)});
     }
     u32 places = 0;
-    for (const Leg& leg : plan_) places = std::max(places, leg.routes * list_capacity(leg.routes));
+    for (const Leg& leg : plan_)
+        places = std::max(places, leg.routes * list_capacity(max_batch_, leg.routes));
 
     for (Workspace& workspace : workspaces_) {
-        workspace.counters = allocate<RouteCounters>(counter_sets());
+        workspace.counters = allocate<Counter>(counter_count());
         if (stores_values) workspace.values = allocate<Value>(max_batch_);
         if (plan_.size() > 1) workspace.places = {allocate<u32>(places), allocate<u32>(places)};
     }
 }
 
-// A hash spreads nonces evenly over the routes, so a list needs its share and 16 standard deviations more.
-u32 ChainSearch::list_capacity(u32 routes) const {
-    return static_cast<u32>(
-        std::min(max_batch_, max_batch_ / routes + static_cast<u64>(8 * std::sqrt(max_batch_))));
-}
-
-RouteLists ChainSearch::lists_of(std::size_t leg, const Workspace& workspace) const {
+RouteLists ChainSearch::lists_of(std::size_t leg, const Batch& batch) const {
     if (leg == plan_.size()) return {};
+    const Workspace& workspace = workspaces_[batch.slot];
     return {.routes = plan_[leg].routes,
             .shift = plan_[leg].shift,
-            .capacity = list_capacity(plan_[leg].routes),
+            .capacity = list_capacity(batch.goal.count, plan_[leg].routes),
             .places = workspace.places[leg % 2].get(),
-            .sizes = workspace.counters.get()[leg].data()};
+            .sizes = workspace.counters.get() + leg * Step::max_routes};
 }
 
 void ChainSearch::upload_transactions(const Transactions& transactions) {
@@ -76,7 +77,7 @@ void ChainSearch::prepare(const Puzzle& puzzle) {
 
 void ChainSearch::start(const Batch& batch, const std::function<void()>& after_pass) {
     const Workspace& workspace = workspaces_[batch.slot];
-    check(cudaMemsetAsync(workspace.counters.get(), 0, counter_sets() * sizeof(RouteCounters), batch.stream),
+    check(cudaMemsetAsync(workspace.counters.get(), 0, counter_count() * sizeof(Counter), batch.stream),
           "cudaMemsetAsync");
     Pass pass{.goal = batch.goal,
               .header = header_,
@@ -86,12 +87,12 @@ void ChainSearch::start(const Batch& batch, const std::function<void()>& after_p
               .slot = batch.slot};
     std::size_t launched = 0;
     for (std::size_t leg = 0; leg < plan_.size(); ++leg) {
-        pass.lists = lists_of(leg, workspace);
-        pass.next_lists = lists_of(leg + 1, workspace);
+        pass.lists = lists_of(leg, batch);
+        pass.next_lists = lists_of(leg + 1, batch);
         pass.ending = leg + 1 < plan_.size() ? Ending::sort : ending_;
         for (const PlannedPass& planned : plan_[leg].passes) {
             pass.programs = planned.programs;
-            pass.taken = workspace.counters.get()[plan_.size() + launched].data();
+            pass.tickets = workspace.counters.get() + plan_.size() * Step::max_routes + launched;
             kernels_[launched++]->start(pass, batch.stream);
             after_pass();
         }

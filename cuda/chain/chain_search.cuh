@@ -32,13 +32,12 @@ private:
         DeviceMemory<Value> values;
         // One leg reads one while it fills the other.
         std::array<DeviceMemory<u32>, 2> places;
-        // For each leg the sizes of its lists, then for each pass what has been taken.
-        DeviceMemory<RouteCounters> counters;
+        // For each leg the sizes of its lists, then for each pass its tickets.
+        DeviceMemory<Counter> counters;
     };
 
-    u32 list_capacity(u32 routes) const;
-    RouteLists lists_of(std::size_t leg, const Workspace& workspace) const;
-    std::size_t counter_sets() const { return plan_.size() + kernels_.size(); }
+    RouteLists lists_of(std::size_t leg, const Batch& batch) const;
+    std::size_t counter_count() const { return plan_.size() * Step::max_routes + kernels_.size(); }
     void upload_transactions(const Transactions& transactions);
 
     Plan plan_;

@@ -62,27 +62,26 @@ template <u32 Threads, class... Runs>
 __global__ void __launch_bounds__(Threads, 1) run_fused_pass(const __grid_constant__ Pass pass) {
     using Tables = TableLayout<Runs...>;
     Tables::fill();
-    // The shuffle tells the compiler that all lanes agree, which frees it to use the warp's uniform
-    // registers.
-    const u32 warp = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0);
-    for (u32 turn = 0; turn < pass.lists.routes; ++turn) {
-        const u32 route = (warp + turn) % pass.lists.routes;
+    const RouteLists& lists = pass.lists;
+    while (true) {
+        // Warps take the routes in turn, so that they are not all in the same hash at once.
+        const u32 ticket = take_for_warp(&pass.tickets->value, 1);
+        const u32 route = ticket % lists.routes;
+        const u32 first = ticket / lists.routes * warp_size;
+        if (first >= lists.capacity) return;
+        const u32 count = nonces_on_route(pass, route);
+        if (first >= count) continue;
+
+        const bool live = first + lane_index() < count;
+        const u32 place = place_on_route(lists, route, live ? first + lane_index() : first);
         const Program& program = pass.programs[route];
-        const u32 count = __shfl_sync(whole_warp, nonces_on_route(pass, route), 0);
-        for (u32 first = 0; (first = take_for_warp(&pass.taken[route].value, warp_size)) < count;) {
-            const bool live = first + lane_index() < count;
-            const u32 place = place_on_route(pass.lists, route, live ? first + lane_index() : first);
-            Value value{};
-            if (program.operations.empty() || program.operations[0].input != Input::header)
-                value = load_value(&pass.values[place]);
+        Value value = program.reads_value() ? load_value(&pass.values[place]) : Value{};
 #pragma unroll 1
-            for (u32 i = 0; i < program.operations.size(); ++i) {
-                (run_if_named<Tables, Runs>(program.operations[i], value, pass,
-                                            pass.goal.first_nonce + place) ||
-                 ...);
-            }
-            hand_on(pass, program, value, place, live);
+        for (u32 i = 0; i < program.operations.size(); ++i) {
+            (run_if_named<Tables, Runs>(program.operations[i], value, pass, pass.goal.first_nonce + place) ||
+             ...);
         }
+        hand_on(pass, program, value, place, live);
     }
 }
 

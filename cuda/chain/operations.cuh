@@ -46,6 +46,9 @@ struct Run : TableOf<Hash> {
             return Hash::hash(front, table...);
         } else {
             Words<20> header = pass.header.with_nonce(nonce);
+            // Or the compiler does the part that the nonce misses ahead of the kernel's loop, and spills the
+            // results.
+            unrolled<20>([&](auto i) { pin(header[i]); });
             if constexpr (Reads == Input::sealed_header) header[0] = value[0];
             return Hash::hash(header, table...);
         }

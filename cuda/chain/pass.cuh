@@ -11,13 +11,11 @@ struct alignas(128) Counter {
     u32 value;
 };
 
-using RouteCounters = std::array<Counter, Step::max_routes>;
-
 // For each route, the places in the batch of the nonces that take it. With one route there is no list.
 struct RouteLists {
     u32 routes = 1;
     u32 shift = 0;     // as in Step
-    u32 capacity = 0;  // of each list
+    u32 capacity = 0;  // of each list; with one route, the size of the batch
     u32* places = nullptr;
     Counter* sizes = nullptr;
 };
@@ -40,7 +38,7 @@ struct Pass {
     Value* values;  // by place in the batch; carries each nonce from one pass to the next
     unsigned slot;  // as in Batch
     RouteLists lists;
-    Counter* taken;  // for each route, how many of its nonces warps have taken; starts at zero
+    Counter* tickets;  // starts at zero; a warp draws one for each 32 nonces it takes
     Programs programs;
     Ending ending;
     RouteLists next_lists;

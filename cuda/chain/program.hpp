@@ -25,6 +25,7 @@ struct Program {
     // These are the last operations before the next choice, or of the chain.
     bool ends_leg = false;
 
+    constexpr bool reads_value() const { return operations.empty() || operations[0].input != Input::header; }
     constexpr bool idle() const { return operations.empty() && !ends_leg; }
 };
 

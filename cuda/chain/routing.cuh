@@ -27,7 +27,7 @@ DEVICE void store_value(Value* to, const Value& value) {
 
 DEVICE u32 nonces_on_route(const Pass& pass, u32 route) {
     if (pass.programs[route].idle()) return 0;
-    if (pass.lists.routes == 1) return pass.goal.count;
+    if (pass.lists.routes == 1) return pass.lists.capacity;
     const u32 size = pass.lists.sizes[route].value;
     return size < pass.lists.capacity ? size : pass.lists.capacity;
 }
