@@ -28,6 +28,19 @@ HOST_DEVICE constexpr void unrolled(Body&& body) {
     for_each_index(body, std::make_integer_sequence<int, Count>{});
 }
 
+// Calls body(index) with a constant expression, for an index that is only known at run time and is below End.
+template <int End, int First = 0, class Body>
+HOST_DEVICE constexpr void branch_on(u32 index, Body&& body) {
+    constexpr int middle = (First + End) / 2;
+    if constexpr (End - First == 1) {
+        body(std::integral_constant<int, First>{});
+    } else if (index < middle) {
+        branch_on<middle, First>(index, body);
+    } else {
+        branch_on<End, middle>(index, body);
+    }
+}
+
 HOST_DEVICE constexpr u32 low_half(u64 word) { return static_cast<u32>(word); }
 HOST_DEVICE constexpr u32 high_half(u64 word) { return static_cast<u32>(word >> 32); }
 
@@ -128,10 +141,16 @@ HOST_DEVICE constexpr u32 gate(u32 a, u32 b, u32 c) {
 
 HOST_DEVICE constexpr u32 xor3(u32 a, u32 b, u32 c) { return gate<gate_a ^ gate_b ^ gate_c>(a, b, c); }
 
-// Keeps whatever is computed from `word` below this point.
-HOST_DEVICE void pin([[maybe_unused]] u32& word) {
+// Keeps whatever is computed from `word` below this point, and the branch around it a real branch.
+template <class Word>
+HOST_DEVICE constexpr void pin([[maybe_unused]] Word& word) {
 #ifdef __CUDA_ARCH__
-    asm volatile("" : "+r"(word));
+    if (std::is_constant_evaluated()) return;
+    if constexpr (sizeof(Word) == 4) {
+        asm volatile("" : "+r"(word));
+    } else {
+        asm volatile("" : "+l"(word));
+    }
 #endif
 }
 
@@ -210,6 +229,9 @@ template <class Item>
 DEVICE Item& shared_at(SharedAddress address) {
     return *static_cast<Item*>(__cvta_shared_to_generic(address));
 }
+
+// Waits until `threads` of the block, whole warps, have come to this barrier. Number 0 is __syncthreads's.
+DEVICE void sync_at(u32 barrier, u32 threads) { __barrier_sync_count(barrier, threads); }
 
 DEVICE u32 lane_index() { return threadIdx.x % warp_size; }
 

@@ -22,7 +22,7 @@ ChainSearch::ChainSearch(Plan plan, const Card& card, u64 most_nonces, Ending en
     : plan_(std::move(plan)),
       ending_(ending),
       max_batch_(most_nonces),
-      alignment_(card.multiprocessors * 4 * warp_size) {
+      alignment_(card.multiprocessors * team_size) {
     for (const Leg& leg : plan_) {
         for (const PlannedPass& pass : leg.passes) kernels_.push_back(pass.kernel->load(card));
     }
@@ -37,6 +37,7 @@ ChainSearch::ChainSearch(Plan plan, const Card& card, u64 most_nonces, Ending en
 
     for (Workspace& workspace : workspaces_) {
         workspace.counters = allocate<Counter>(counter_count());
+        workspace.team_tickets = allocate<u32>(card.multiprocessors * most_teams_per_multiprocessor);
         if (stores_values) workspace.values = allocate<Value>(max_batch_);
         if (plan_.size() > 1) workspace.places = {allocate<u32>(places), allocate<u32>(places)};
     }
@@ -84,7 +85,8 @@ void ChainSearch::start(const Batch& batch, const std::function<void()>& after_p
               .transactions = {uploaded_ ? static_cast<u32>(uploaded_->size()) : 0,
                                transaction_offsets_.get(), transaction_bytes_.get()},
               .values = workspace.values.get(),
-              .slot = batch.slot};
+              .slot = batch.slot,
+              .team_tickets = workspace.team_tickets.get()};
     std::size_t launched = 0;
     for (std::size_t leg = 0; leg < plan_.size(); ++leg) {
         pass.lists = lists_of(leg, batch);

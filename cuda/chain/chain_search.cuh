@@ -34,6 +34,7 @@ private:
         std::array<DeviceMemory<u32>, 2> places;
         // For each leg the sizes of its lists, then for each pass its tickets.
         DeviceMemory<Counter> counters;
+        DeviceMemory<u32> team_tickets;
     };
 
     RouteLists lists_of(std::size_t leg, const Batch& batch) const;

@@ -6,7 +6,7 @@
 #include "cuda/chain/plan.hpp"
 #include "cuda/chain/routing.cuh"
 
-// A kernel that holds a group of hashes and runs them in whatever order a pass says. Its warps drift apart,
+// A kernel that holds a group of hashes and runs them in whatever order a pass says. Its teams drift apart,
 // so that while some wait for tables in shared memory, others keep the integer unit busy.
 namespace lodeminer::cuda {
 
@@ -45,6 +45,17 @@ struct TableLayout {
     }
 };
 
+DEVICE void sync_team() { sync_at(1 + threadIdx.x / team_size, team_size); }
+
+// The ticket goes round through device memory, because a table may fill all of a small card's shared memory.
+DEVICE u32 draw_ticket(const Pass& pass) {
+    u32& drawn = pass.team_tickets[(blockIdx.x * blockDim.x + threadIdx.x) / team_size];
+    sync_team();
+    if (threadIdx.x % team_size == 0) drawn = atomicAdd(&pass.tickets->value, 1U);
+    sync_team();
+    return drawn;
+}
+
 template <class Tables, class Run>
 DEVICE bool run_if_named(Operation operation, Value& value, const Pass& pass, u32 nonce) {
     constexpr Operation own = Run::operation;
@@ -64,20 +75,21 @@ __global__ void __launch_bounds__(Threads, 1) run_fused_pass(const __grid_consta
     Tables::fill();
     const RouteLists& lists = pass.lists;
     while (true) {
-        // Warps take the routes in turn, so that they are not all in the same hash at once.
-        const u32 ticket = take_for_warp(&pass.tickets->value, 1);
+        // Teams take the routes in turn, so that they are not all in the same hash at once.
+        const u32 ticket = draw_ticket(pass);
         const u32 route = ticket % lists.routes;
-        const u32 first = ticket / lists.routes * warp_size;
+        const u32 first = ticket / lists.routes * team_size;
         if (first >= lists.capacity) return;
         const u32 count = nonces_on_route(pass, route);
         if (first >= count) continue;
 
-        const bool live = first + lane_index() < count;
-        const u32 place = place_on_route(lists, route, live ? first + lane_index() : first);
+        const bool live = first + threadIdx.x % team_size < count;
+        const u32 place = place_on_route(lists, route, live ? first + threadIdx.x % team_size : first);
         const Program& program = pass.programs[route];
         Value value = program.reads_value() ? load_value(&pass.values[place]) : Value{};
 #pragma unroll 1
         for (u32 i = 0; i < program.operations.size(); ++i) {
+            sync_team();
             (run_if_named<Tables, Runs>(program.operations[i], value, pass, pass.goal.first_nonce + place) ||
              ...);
         }

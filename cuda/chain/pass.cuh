@@ -6,6 +6,11 @@
 
 namespace lodeminer::cuda {
 
+// A team is four warps, one for each of a multiprocessor's schedulers, that go through a program together and
+// so share its instruction fetches. On an H200, zr5 runs at half the speed with each warp on its own.
+constexpr u32 team_size = 4 * warp_size;
+constexpr u32 most_teams_per_multiprocessor = 2048 / team_size;
+
 // A cache line each: atomic additions to one line wait for each other.
 struct alignas(128) Counter {
     u32 value;
@@ -38,7 +43,8 @@ struct Pass {
     Value* values;  // by place in the batch; carries each nonce from one pass to the next
     unsigned slot;  // as in Batch
     RouteLists lists;
-    Counter* tickets;  // starts at zero; a warp draws one for each 32 nonces it takes
+    Counter* tickets;   // starts at zero; each ticket stands for one nonce for each thread of a team
+    u32* team_tickets;  // for each team on the card, the one it drew last
     Programs programs;
     Ending ending;
     RouteLists next_lists;

@@ -6,7 +6,7 @@
 namespace lodeminer::cuda {
 namespace blake {
 
-constexpr int rounds = 16;
+constexpr u32 rounds = 16;
 
 constexpr u64 initial_value(int i) {
     return Words64<8>{0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
@@ -21,25 +21,36 @@ constexpr u64 digits_of_pi(int i) {
 }
 
 // The ten permutations, one hex digit to an entry.
-constexpr int sigma(int round, int i) {
+constexpr int sigma(int permutation, int i) {
     constexpr Words64<10> rows{0x0123456789abcdef, 0xea489fd61c02b753, 0xb8c052fdae367194, 0x7931dcbe265a40f8,
                                0x905724afe1bc683d, 0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a,
                                0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
-    return static_cast<int>(rows[round % 10] >> (60 - 4 * i) & 15);
+    return static_cast<int>(rows[permutation] >> (60 - 4 * i) & 15);
+}
+
+// What a round adds to the state: the permuted message, each word xored with its partner's constant.
+DEVICE Words64<16> words_for(u32 round, const Words64<16>& message) {
+    Words64<16> words;
+    branch_on<10>(round < 10 ? round : round - 10, [&](auto permutation) {
+        unrolled<16>([&](auto i) {
+            constexpr int source = sigma(decltype(permutation)::value, i);
+            constexpr u64 constant = digits_of_pi(sigma(decltype(permutation)::value, i ^ 1));
+            words[i] = message[source] ^ constant;
+        });
+    });
+    return words;
 }
 
 // G number `Index` of a round: the four columns, then the four diagonals.
-template <int Round, int Index>
-DEVICE void mix(Words64<16>& v, const Words64<16>& message) {
+template <int Index>
+DEVICE void mix(Words64<16>& v, const Words64<16>& words) {
     constexpr int slant = Index / 4;
     u64& a = v[Index % 4];
     u64& b = v[4 + (Index + slant) % 4];
     u64& c = v[8 + (Index + 2 * slant) % 4];
     u64& d = v[12 + (Index + 3 * slant) % 4];
     unrolled<2>([&](auto half) {
-        constexpr int word = sigma(Round, 2 * Index + half);
-        constexpr u64 constant = digits_of_pi(sigma(Round, 2 * Index + 1 - half));
-        a += b + (message[word] ^ constant);
+        a += b + words[2 * Index + half];
         d = rotr64<half == 0 ? 32 : 16>(d ^ a);
         c = add_on_multiplier(c, d);
         b = rotr64<half == 0 ? 25 : 11>(b ^ c);
@@ -67,7 +78,14 @@ struct Blake512 {
             v[i] = blake::initial_value(i);
             v[8 + i] = blake::digits_of_pi(i) ^ (i == 4 || i == 5 ? bits : 0);
         });
-        unrolled<8 * blake::rounds>([&](auto i) { blake::mix<i / 8, i % 8>(v, message); });
+        // A loop, because unrolled the rounds are larger than the instruction cache.
+#pragma unroll 1
+        for (u32 round = 0; round < blake::rounds; ++round) {
+            // Or the compiler makes every round's words ahead of the loop, and spills them.
+            unrolled<Count / 2>([&](auto i) { pin(message[i]); });
+            const Words64<16> words = blake::words_for(round, message);
+            unrolled<8>([&](auto i) { blake::mix<i>(v, words); });
+        }
 
         Value digest;
         unrolled<8>([&](auto i) {

@@ -39,41 +39,51 @@ HOST_DEVICE constexpr void add_doubled(Slices& sum, const Slices& x) {
     sum = {sum[0] ^ x[1], sum[1] ^ x[2], xor3(sum[2], x[3], x[0]), sum[3] ^ x[0]};
 }
 
-// Swaps neighbouring groups of bits within a word.
-template <int Bits>
-HOST_DEVICE constexpr u32 swap_groups(u32 word) {
-    if constexpr (Bits < 8) {
-        constexpr u32 lower_groups = 0xffffffff / ((1U << Bits) + 1);
-        return gate<(gate_a & gate_c) | (gate_b & ~gate_c)>(word >> Bits, word * (1U << Bits), lower_groups);
-    } else if constexpr (Bits < 32) {
-        return pick_bytes(word, 0, Bits == 8 ? 0x2301 : 0x1032);
-    } else {
-        return word;
-    }
-}
-
-template <int SwappedBits>
-HOST_DEVICE constexpr void round(State& state, const RoundConstant& constant) {
-    const State old = state;
+HOST_DEVICE constexpr void substitute_and_mix(State& state, const RoundConstant& constant) {
     unrolled<4>([&](auto word) {
-        Slices even{old[word], old[8 + word], old[16 + word], old[24 + word]};
-        Slices odd{old[4 + word], old[12 + word], old[20 + word], old[28 + word]};
+        Slices even{state[word], state[8 + word], state[16 + word], state[24 + word]};
+        Slices odd{state[4 + word], state[12 + word], state[20 + word], state[28 + word]};
         substitute(even, constant[0][word]);
         substitute(odd, constant[1][word]);
         add_doubled(odd, even);
         add_doubled(even, odd);
         unrolled<4>([&](auto bit) {
             state[8 * bit + word] = even[bit];
-            state[8 * bit + 4 + (word ^ SwappedBits / 32)] = swap_groups<SwappedBits>(odd[bit]);
+            state[8 * bit + 4 + word] = odd[bit];
         });
     });
 }
 
-// E8.
+// Swaps neighbouring groups of bits in the odd rows.
+template <int Bits>
+HOST_DEVICE constexpr void swap_groups(State& state) {
+    const State old = state;
+    unrolled<16>([&](auto i) {
+        constexpr int at = i / 4 * 8 + 4 + i % 4;
+        if constexpr (Bits < 8) {
+            constexpr u32 lower_groups = 0xffffffff / ((1U << Bits) + 1);
+            state[at] = gate<(gate_a & gate_c) | (gate_b & ~gate_c)>(old[at] >> Bits, old[at] * (1U << Bits),
+                                                                     lower_groups);
+        } else if constexpr (Bits < 32) {
+            state[at] = pick_bytes(old[at], 0, Bits == 8 ? 0x2301 : 0x1032);
+        } else {
+            // As a plain move, the compiler would make this a selection on the busy integer unit.
+            state[at] = add_on_multiplier(old[at ^ Bits / 32], 0);
+        }
+    });
+}
+
+// E8, one round to a turn of the loop. Seven to a turn need no branch, but crowd other hashes out of the
+// instruction cache, which costs zr5 3.5% on an H200.
 HOST_DEVICE constexpr void permute(State& state, const Constants& constants) {
+    u32 step = 0;
 #pragma unroll 1
-    for (int first = 0; first < rounds; first += 7) {
-        unrolled<7>([&](auto i) { round<1 << i>(state, constants[first + i]); });
+    for (const RoundConstant& constant : constants) {
+        substitute_and_mix(state, constant);
+        branch_on<7>(step, [&](auto known) {
+            swap_groups<1 << known>(state);
+            step = (known + 1) % 7;
+        });
     }
 }
 

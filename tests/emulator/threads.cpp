@@ -67,7 +67,7 @@ struct Thread {
 struct Block {
     std::vector<Thread> threads;
     std::vector<Warp> warps;
-    Barrier barrier;
+    std::array<Barrier, 16> barriers;
     std::size_t shared_bytes = 0;
     bool strayed = false;
 };
@@ -142,7 +142,11 @@ void* __cvta_shared_to_generic(std::size_t address) {
     return reinterpret_cast<char*>(lodeminer::cuda::dynamic_shared_memory) + offset;
 }
 
-void __syncthreads() { running->threads[threadIdx.x].wait_at(running->barrier, blockDim.x); }
+void __syncthreads() { __barrier_sync_count(0, blockDim.x); }
+
+void __barrier_sync_count(unsigned barrier, unsigned threads) {
+    running->threads[threadIdx.x].wait_at(running->barriers.at(barrier), threads);
+}
 
 void __nanosleep(unsigned /*nanoseconds*/) { running->threads[threadIdx.x].yield(); }
 
