@@ -49,11 +49,12 @@ void Pool::advance(Time now, bool in_background) {
         session_->advance(now);
         check_health();
     } catch (const Refusal& refusal) {
-        refused_ = true;
-        fail(refusal.what(), in_background);
+        // A server that has worked may well work again, and nobody may be there to restart the miner.
+        refused_ = !has_worked_;
+        fail(fmt::format("Cannot mine on {}: {}", name(), refusal.what()), in_background);
     } catch (const ConnectionError& error) {
         refused_ = false;
-        if (!redirect_) fail(error.what(), in_background);
+        if (!redirect_) fail(describe(error), in_background);
     }
     if (redirect_ && session_) follow_redirect();
 }
@@ -66,7 +67,7 @@ void Pool::keep_connected(Time now) {
     try {
         session_ = open_session();
     } catch (const ConnectionError& error) {
-        fail(error.what(), false);
+        fail(describe(error), false);
     }
     advance(now, false);
 }
@@ -110,19 +111,19 @@ void Pool::follow_redirect() {
     close();
 }
 
-void Pool::fail(std::string_view cause, bool in_background) {
-    const bool was_working = job_ != nullptr;
-    ++(was_working ? disconnects_ : failed_attempts_);
-    if (!was_working && address_.protocol != settings_.url.protocol) stratum_offer_failed_ = true;
+std::string Pool::describe(const ConnectionError& error) const {
+    return fmt::format("{} connection {}: {} ({})",
+                       address_.protocol == Protocol::stratum ? "Stratum" : "HTTP",
+                       job_ ? "interrupted" : "failed", error.what(), name());
+}
+
+void Pool::fail(std::string_view message, bool in_background) {
+    ++(job_ ? disconnects_ : failed_attempts_);
+    if (!job_ && address_.protocol != settings_.url.protocol) stratum_offer_failed_ = true;
     close();
 
     const bool quiet = in_background && backoff_.setbacks() >= 3;
-    const std::string_view kind = address_.protocol == Protocol::stratum ? "Stratum" : "HTTP";
-    const std::string_view event = was_working ? "interrupted" : "failed";
-    context_.log.write(quiet ? LogLevel::debug : LogLevel::error,
-                       refused_ ? fmt::format("Cannot mine on {}: {}", name(), cause)
-                                : fmt::format("{} connection {}: {} ({})", kind, event, cause, name()));
-
+    context_.log.write(quiet ? LogLevel::debug : LogLevel::error, message);
     const Duration pause = backoff_.next_pause();
     retry_at_ = now_ + pause;
     if (refused_ || out_of_retries()) return;
@@ -154,6 +155,7 @@ void Pool::start_feeding() {
 
 void Pool::on_job(std::shared_ptr<const PoolJob> job, Handover handover) {
     job_ = std::move(job);
+    has_worked_ = true;
     failed_attempts_ = 0;
     refused_ = false;
     check_ceiling("difficulty", settings_.network_difficulty, network_difficulty(*job_),

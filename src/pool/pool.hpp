@@ -71,7 +71,8 @@ private:
     void check_health();
     void note_wasted_share();
     void follow_redirect();
-    void fail(std::string_view cause, bool in_background);
+    std::string describe(const ConnectionError& error) const;
+    void fail(std::string_view message, bool in_background);
     void close();
     void check_ceiling(std::string_view what, const Ceiling& ceiling, double value, bool& exceeded) const;
     PoolState state() const;
@@ -95,6 +96,7 @@ private:
     std::optional<Redirect> redirect_;
     bool stratum_offer_failed_ = false;
     u64 failed_attempts_ = 0;
+    bool has_worked_ = false;
     bool refused_ = false;
     u64 disconnects_ = 0;
     // Shares in a row that earned nothing.

@@ -34,7 +34,7 @@ struct HttpRequest {
     std::string user;
     std::string password;
     std::vector<std::string> headers;  // "Name: value"
-    std::string body;
+    std::string body;                  // if empty, the request is a GET
     std::size_t max_reply_size = 0;
 };
 
@@ -44,7 +44,7 @@ struct HttpReply {
     std::string body;
 };
 
-// One POST. Redirects are reported, not followed.
+// One request. Redirects are reported, not followed.
 class HttpExchange {
 public:
     virtual ~HttpExchange() = default;

@@ -63,21 +63,11 @@ TEST_F(Getwork, FetchesAheadInParallelForManyDevices) {
     EXPECT_FALSE(server.port().has_caller());
 }
 
-TEST_F(Getwork, ARefreshReplacesTheWorkOnlyOnceThereIsSomeForEveryDevice) {
+TEST_F(Getwork, WorkIsReplacedAfterTheScanTimeButItsSharesStillCount) {
     const JobPointer old = start();
-    rig.want_puzzles(4);
-    for (u8 root = 1; root <= 4; ++root) {
-        server.next(fetch).reply(getwork_result(root));
-        rig.next_job();
-    }
     rig.pass_time(10s);
-    server.next(fetch).reply(getwork_result(5));
-    rig.settle();
-    EXPECT_EQ(rig.jobs_waiting(), 0U);
-    server.next(fetch).reply(getwork_result(6));
+    server.next(fetch).reply(getwork_result(1));
     EXPECT_TRUE(rig.next_handed().replaces);
-    EXPECT_FALSE(rig.next_handed().replaces);
-
     rig.client().post(share_of(old));
     server.next(submission).reply(true);
     rig.wait_for_log("accepted: 1/1");
@@ -148,6 +138,17 @@ TEST_F(Getwork, AFetchFromBeforeANewBlockIsDropped) {
     long_poll.reply(getwork_result(1, 1));
     rig.next_job();
     EXPECT_EQ(slow.peer.read_to_end(), "");
+}
+
+TEST_F(Getwork, ABlockThatComesWhileTheLongPollIsBrokenIsNotMissed) {
+    start(offers_long_poll);
+    server.next("POST /lp").respond(504, "Gateway Timeout");
+    server.next("POST / ").reply(getwork_result(1));
+    rig.next_job();
+    rig.pass_time(5s);
+    const HttpCall resumed = server.next("POST /lp");
+    server.next("POST / ").reply(getwork_result(2, 1));
+    EXPECT_EQ(rig.next_job()->puzzle(0).header.bytes()[Header::previous_block_offset + 3], 1);
 }
 
 TEST_F(Getwork, AClosedServerIsLeftWithinFiveSeconds) {

@@ -112,14 +112,15 @@ TEST_F(Solo, ABlockThatCannotBeSavedIsStillSent) {
     EXPECT_THAT(rig->log(), HasSubstr("cannot save it"));
 }
 
-TEST_F(Solo, ANodeThatRefusesBlockAfterBlockIsGivenUp) {
+TEST_F(Solo, ANodeThatRefusesBlockAfterBlockIsLeft) {
     const JobPointer job = start();
     for (unsigned count = 1; count <= pool::limits::refused_blocks; ++count) {
         rig->client().post(share_of(job, count));
         node.next("submitblock").reply("high-hash");
         rig->wait_for_log("booooo", count);
     }
-    expect_refusal("32 blocks in a row");
+    rig->wait_for_log("it refused 32 blocks in a row");
+    rig->wait_for_log("No live work");
 }
 
 TEST_F(Solo, LongPollsWithTheAlgorithmAndKeepsWorkOnTheSameBlock) {
@@ -201,6 +202,17 @@ TEST_F(Solo, RefusesATemplateThatItCannotHonour) {
     expect_refusal("another algorithm, scrypt");
     EXPECT_NE(start(with(block_template(), "masternode", Json::parse(R"({"payee":"","amount":0})"))),
               nullptr);
+}
+
+TEST_F(Solo, SitsOutABlockThatItCannotHonour) {
+    start();
+    rig->pass_time(10s);
+    node.next("getblocktemplate").reply(with(block_template(1001), "superblock", Json::array({1})));
+    rig->wait_for_log("No live work");
+    rig->pass_time(1s);
+    validate_address();
+    node.next("getblocktemplate").reply(block_template(1002));
+    EXPECT_EQ(facts_of(rig->next_job()).height, 1002U);
 }
 
 TEST_F(Solo, EachMalformedTemplateCostsOneLogLine) {

@@ -15,8 +15,10 @@ CurlExchange::CurlExchange(CURLM* multi, const TransportSettings& settings, Http
         headers_.reset(curl_slist_append(headers_.release(), header.c_str()));
     }
     transfer_.set(CURLOPT_HTTPHEADER, headers_.get());
-    transfer_.set(CURLOPT_POSTFIELDS, request_.body.data());
-    transfer_.set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
+    if (!request_.body.empty()) {
+        transfer_.set(CURLOPT_POSTFIELDS, request_.body.data());
+        transfer_.set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
+    }
     if (!request_.user.empty() || !request_.password.empty()) {
         transfer_.set(CURLOPT_USERNAME, request_.user.c_str());
         transfer_.set(CURLOPT_PASSWORD, request_.password.c_str());

@@ -27,7 +27,6 @@ std::optional<std::chrono::seconds> roll_allowance(const RpcReply& reply, std::c
 
 void GetworkSession::advance(Time now) {
     submissions_.remove_if([&](Submission& submission) { return settle(submission, now); });
-    appetite_ = std::max(appetite_, context().listener.puzzles_wanted());
     HttpSession::advance(now);
 }
 
@@ -36,9 +35,7 @@ RpcRequest GetworkSession::fetch_request() const {
 }
 
 std::size_t GetworkSession::fetches_wanted(Time now) const {
-    const u64 gathered = batch_.size() * puzzles_per_fetch_;
-    const u64 puzzles = refresh_due(now) ? appetite_ - std::min(gathered, appetite_ - 1)
-                                         : context().listener.puzzles_wanted();
+    const u64 puzzles = std::max<u64>(context().listener.puzzles_wanted(), refresh_due(now) ? 1 : 0);
     return (puzzles + puzzles_per_fetch_ - 1) / puzzles_per_fetch_;
 }
 
@@ -54,28 +51,27 @@ void GetworkSession::take(const RpcReply& reply, Source source, Time now) {
     }
 
     const auto allowance = roll_allowance(reply, context().pool.scan_time);
-    const std::optional<UsedTimes> times = unused_times(work, allowance.value_or(0s).count());
+    const bool refreshes = refresh_due(now);
+    if (refreshes) refreshed(now, allowance ? Duration{*allowance} * 3 / 4 : Duration::max());
+    const std::optional<UsedTimes> times = claim_times(work, allowance.value_or(0s).count());
     if (!times) {
         // The server has nothing new, and asking again at once would not change that.
         pause_fetches(now + 250ms);
-        if (refresh_due(now)) replace_with_batch(now);
         return;
     }
-    if (used_.size() == remembered_headers) used_.pop_back();
-    used_.push_front(*times);
-    puzzles_per_fetch_ = times->count;
-    lifetime_ = allowance ? Duration{*allowance} * 3 / 4 : Duration::max();
 
-    const bool new_block =
-        std::exchange(previous_block_, previous_block(work.header)) != previous_block(work.header);
+    const Digest parent = previous_block(work.header);
+    const bool new_block = std::exchange(previous_block_, parent) != parent;
     const bool announced = source == Source::long_poll;
-    if (new_block ||
-        (announced && !reply.result["submitold"].is_true() && !context().settings.submit_stale)) {
-        lease_ = new_lease();
-    }
+    const bool keeps_old = reply.result["submitold"].is_true() || context().settings.submit_stale;
+    if (new_block || (announced && !keeps_old)) lease_ = new_lease();
+    if (new_block || announced) cancel_fetches();
+
+    puzzles_per_fetch_ = times->end - times->first;
     work.header = work.header.with_time(static_cast<u32>(times->first));
-    hand_over(std::make_shared<GetworkJob>(context().origin(lease_), std::move(work), times->count),
-              new_block || announced, now);
+    context().listener.on_job(
+        std::make_shared<GetworkJob>(context().origin(lease_), std::move(work), puzzles_per_fetch_),
+        new_block || announced || refreshes ? Handover::replace : Handover::enqueue);
 }
 
 bool GetworkSession::switch_to_stratum(const RpcReply& reply) {
@@ -90,41 +86,22 @@ bool GetworkSession::switch_to_stratum(const RpcReply& reply) {
     }
 }
 
-std::optional<GetworkSession::UsedTimes> GetworkSession::unused_times(const Getwork& work, u64 roll) const {
+std::optional<GetworkSession::UsedTimes> GetworkSession::claim_times(const Getwork& work, u64 roll) {
     const u64 end = std::min(work.header.time() + roll + 1, u64{1} << 32);
-    UsedTimes times{work.header.with_time(0), work.header.time(), 0, work.target};
+    UsedTimes times{work.header.with_time(0), work.header.time(), end, work.target};
     // A server may send a header again with a later time, at which we may have rolled it already.
-    if (const auto earlier = std::ranges::find(used_, times.timeless, &UsedTimes::timeless);
-        earlier != used_.end()) {
-        times.first = std::max(times.first, earlier->first + earlier->count);
-        if (times.first >= end && earlier->target == work.target) return std::nullopt;
+    const auto earlier = std::ranges::find(used_, times.timeless, &UsedTimes::timeless);
+    if (earlier != used_.end() && earlier->end < end) {
+        times.first = std::max(times.first, earlier->end);
+    } else if (earlier != used_.end()) {
+        if (earlier->target == work.target) return std::nullopt;
         // The same series with a new target, which the devices take up where they were.
-        if (times.first >= end) return UsedTimes{times.timeless, earlier->first, earlier->count, work.target};
+        times.first = earlier->first;
+        times.end = earlier->end;
     }
-    times.count = end - times.first;
+    if (used_.size() == remembered_headers) used_.pop_back();
+    used_.push_front(times);
     return times;
-}
-
-void GetworkSession::hand_over(std::shared_ptr<const GetworkJob> job, bool urgent, Time now) {
-    if (urgent) {
-        cancel_fetches();
-        batch_ = {std::move(job)};
-        replace_with_batch(now);
-    } else if (refresh_due(now)) {
-        batch_.push_back(std::move(job));
-        // The devices want two puzzles each, so half of that leaves none of them idle.
-        if (2 * batch_.size() * puzzles_per_fetch_ >= appetite_) replace_with_batch(now);
-    } else {
-        context().listener.on_job(std::move(job), Handover::enqueue);
-    }
-}
-
-void GetworkSession::replace_with_batch(Time now) {
-    Handover handover = Handover::replace;
-    for (auto& job : std::exchange(batch_, {})) {
-        context().listener.on_job(std::move(job), std::exchange(handover, Handover::enqueue));
-    }
-    refreshed(now, lifetime_);
 }
 
 bool GetworkSession::submit(const Share& share, Time now) {

@@ -20,11 +20,11 @@ public:
     bool submit(const Share& share, Time now) override;
 
 private:
-    // The times at which a header has been handed out, the last job's being `count` from `first` on.
+    // The times at which a header has been handed out, the last job's being from `first` to before `end`.
     struct UsedTimes {
         Header timeless;
         u64 first;
-        u64 count;
+        u64 end;
         Target target;
     };
 
@@ -39,9 +39,8 @@ private:
     void take(const RpcReply& reply, Source source, Time now) override;
 
     bool switch_to_stratum(const RpcReply& reply);
-    std::optional<UsedTimes> unused_times(const Getwork& work, u64 roll) const;
-    void hand_over(std::shared_ptr<const GetworkJob> job, bool urgent, Time now);
-    void replace_with_batch(Time now);
+    // None if the work has all been handed out before.
+    std::optional<UsedTimes> claim_times(const Getwork& work, u64 roll);
     // True once the submission needs no more attention.
     bool settle(Submission& submission, Time now);
 
@@ -50,11 +49,6 @@ private:
     std::optional<Digest> previous_block_;
     std::deque<UsedTimes> used_;  // newest first
     u64 puzzles_per_fetch_ = 1;
-    Duration lifetime_ = Duration::max();
-    // The most puzzles that the devices have wanted at once.
-    u64 appetite_ = 1;
-    // Work for a refresh, gathered until there is some for every device.
-    std::vector<std::shared_ptr<const GetworkJob>> batch_;
     std::list<Submission> submissions_;
 };
 

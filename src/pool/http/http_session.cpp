@@ -1,5 +1,7 @@
 #include "pool/http/http_session.hpp"
 
+#include <utility>
+
 namespace lodeminer::pool {
 
 using namespace std::chrono_literals;
@@ -78,13 +80,18 @@ void HttpSession::tend_long_poll(Time now) {
     const u64 failures = long_poll_->failures();
     try {
         if (const std::optional<RpcReply> reply = long_poll_->poll(now)) take(*reply, Source::long_poll, now);
-        if (long_poll_->failures() == failures) return;
+        if (long_poll_->failures() == failures) {
+            // News that came while no long poll was waiting has to be asked for.
+            if (long_poll_->in_flight() && std::exchange(long_poll_broke_, false)) refresh_at_once();
+            return;
+        }
     } catch (const std::invalid_argument& error) {
         context_.log.warning("Long poll answer refused: {}", error.what());
     }
-    // News may have been missed, or the server may be gone.
+    // The server may be gone, which a fetch will show.
     refresh_at_once();
-    long_poll_->postpone(now + std::max(context_.pool.scan_time / 2, 1s));
+    long_poll_broke_ = true;
+    long_poll_->postpone(now + 5s);
 }
 
 void HttpSession::watch_network_rate(Time now) {

@@ -51,6 +51,7 @@ private:
     unsigned stumbles_ = 0;
     std::optional<RepeatedCall> long_poll_;
     bool long_poll_refused_ = false;
+    bool long_poll_broke_ = false;
     RepeatedCall mining_info_;
 };
 

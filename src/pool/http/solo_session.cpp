@@ -51,10 +51,11 @@ RpcRequest SoloSession::template_request(const Json& long_poll_id) const {
 
 void SoloSession::take(const RpcReply& reply, Source source, Time now) {
     if (reply.error) {
-        if (source == Source::fetch && adapt_request(*reply.error)) return;
         const std::string complaint = fmt::format("{}: {}", fetch_request().method, reply.error->text);
-        if (reply.error->code == RpcError::no_such_method || reply.error->code == RpcError::bad_argument)
-            throw Refusal(complaint);
+        if (source == Source::long_poll) throw std::invalid_argument(complaint);
+        if (adapt_request(*reply.error)) return;
+        const std::int64_t code = reply.error->code;
+        if (code == RpcError::no_such_method || code == RpcError::bad_argument) throw Refusal(complaint);
         throw std::invalid_argument(complaint);
     }
     if (payout_script_.empty()) {
