@@ -87,6 +87,9 @@ Pieces split(std::string_view text) {
 }
 
 Url locate(std::string_view location, unsigned default_port) {
+    // libcurl would decode it here and again when it connects, and so dial another host than we checked.
+    if (location.find('%') < location.find_first_of("/?#"))
+        throw std::invalid_argument("the URL's host holds a '%'");
     CurlUrl parsed;
     parsed.set(fmt::format("http://{}", location));
     Url url;

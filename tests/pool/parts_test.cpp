@@ -45,8 +45,9 @@ TEST(Url, GivesCredentialsAsTyped) {
 }
 
 TEST(Url, AComplaintNeverQuotesIt) {
-    for (const char* text : {"", "stratum+tcp://u:secret@pool", "secret://pool:1", "u:secret@", "u:secret",
-                             "u:secret@pool:0", "u:secret@pool:65536", "u:secret@[::1", "u:secret@a b:1"}) {
+    for (const char* text :
+         {"", "stratum+tcp://u:secret@pool", "secret://pool:1", "u:secret@", "u:secret", "u:secret@pool:0",
+          "u:secret@pool:65536", "u:secret@[::1", "u:secret@a b:1", "u:secret@a%2541:1"}) {
         EXPECT_THAT([&] { parse_url(text); }, ThrowsMessage<std::invalid_argument>(Not(HasSubstr("secret"))))
             << text;
     }

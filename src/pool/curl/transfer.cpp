@@ -39,10 +39,9 @@ void Transfer::use_trust(const TransportSettings& settings) {
     }
     if (settings.pinned_key.empty()) return;
     set(CURLOPT_PINNEDPUBLICKEY, settings.pinned_key.c_str());
-    if (settings.certificate_file.empty()) {
-        set(CURLOPT_SSL_VERIFYPEER, 0L);
-        set(CURLOPT_SSL_VERIFYHOST, 0L);
-    }
+    // libcurl checks the key whatever these say, and only its holder can finish the handshake.
+    set(CURLOPT_SSL_VERIFYPEER, 0L);
+    set(CURLOPT_SSL_VERIFYHOST, 0L);
 }
 
 void Transfer::start() {
