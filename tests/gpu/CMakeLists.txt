@@ -8,7 +8,4 @@ lodeminer_add_test(pretend_kernel_test SOURCES plan_test.cpp LINK lodeminer_kern
 if(LODEMINER_CUDA)
   lodeminer_add_test(card_kernel_test SOURCES $<TARGET_OBJECTS:lodeminer_kernel_tests>
                      LINK lodeminer_test_vectors lodeminer_cuda LABELS gpu)
-
-  add_executable(stage-benchmark stage_benchmark.cu)
-  target_link_libraries(stage-benchmark PRIVATE lodeminer_algos lodeminer_cuda)
 endif()

@@ -25,15 +25,15 @@ __global__ void end_of_row() {}
 std::string text_of(const Program& program) {
     std::string text;
     for (const Operation& operation : program.operations) {
-        text += (text.empty() ? "" : ">") + std::string{name_of(operation.stage)};
+        text += (text.empty() ? "" : " > ") + std::string{name_of(operation.stage)};
         if (operation.input == Input::header || operation.input == Input::sealed_header) text += "(header)";
     }
     return text;
 }
 
 std::string text_of(const PlannedPass& pass) {
-    if (pass.programs.size() > 2) return text_of(pass.programs[0]) + ",in-any-order";
-    return text_of(pass.programs[0]) + (pass.programs.size() == 2 ? "|" + text_of(pass.programs[1]) : "");
+    if (pass.programs.size() > 2) return text_of(pass.programs[0]) + ", in any order";
+    return text_of(pass.programs[0]) + (pass.programs.size() == 2 ? " or " + text_of(pass.programs[1]) : "");
 }
 
 class Bench {
