@@ -46,6 +46,7 @@ int run(int argc, char** argv) {
     std::string name;
     bool http = false;
     long seconds = 3600;
+    std::optional<double> hashes_per_share;
     NodeOptions node;
     demo::PoolOptions& pool = node.pool;
     const auto add_interval = [&](const std::string& flag, auto& interval, const std::string& help) {
@@ -57,6 +58,9 @@ int run(int argc, char** argv) {
     app.add_option("--port", pool.port, "By default any free one")->check(CLI::Range(65535));
     app.add_option("--time-limit", seconds, "In seconds")->capture_default_str();
     app.add_option("--difficulty", pool.difficulty, "Fixed, as a pool counts it")->check(CLI::PositiveNumber);
+    app.add_option("--hashes-per-share", hashes_per_share, "A fixed difficulty in other words")
+        ->check(CLI::PositiveNumber)
+        ->excludes("--difficulty");
     app.add_option("--shares-per-second", pool.shares_per_second)
         ->check(CLI::PositiveNumber)
         ->capture_default_str();
@@ -71,6 +75,7 @@ int run(int argc, char** argv) {
     const Algorithm* algorithm = find_algorithm(name);
     if (algorithm == nullptr) throw std::invalid_argument("no algorithm is named " + name);
     pool.conventions = algorithm->conventions;
+    if (hashes_per_share) pool.difficulty = *hashes_per_share / 0x1p32 * pool.conventions.difficulty_factor;
     pool.hash = [algorithm](const Header& header) { return algorithm->hash(header).digest; };
     if (http) {
         serve<StandInNode>(node, seconds);
