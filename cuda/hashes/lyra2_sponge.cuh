@@ -96,7 +96,7 @@ public:
 private:
     template <int Offset>
     DEVICE static u64 from_lane(u64 word) {
-        return __shfl_sync(whole_warp, word, threadIdx.x + Offset, quad_size);
+        return __shfl_sync(whole_warp, word, static_cast<int>(threadIdx.x) + Offset, quad_size);
     }
 
     Column x_;
