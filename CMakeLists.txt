@@ -27,6 +27,10 @@ add_subdirectory(src/monitor)
 add_subdirectory(src/mining)
 add_subdirectory(src/app)
 
+if(TARGET lodeminer)
+  add_subdirectory(packaging)
+endif()
+
 if(LODEMINER_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -15,7 +15,8 @@ function element(tag, className, ...children) {
 const unknown = () => element("span", "unknown", "unknown");
 const count = value => value.toLocaleString("en");
 const measure = (value, unit) => value === null ? unknown() : `${Math.round(value)} ${unit}`;
-const difficulty = value => value ? value.toLocaleString("en", {maximumSignificantDigits: 4, notation: "compact"}) : "–";
+const difficulty = value => !value ? "–" : value < 0.01 ? value.toExponential(1)
+  : value.toLocaleString("en", {maximumSignificantDigits: 4, notation: "compact"});
 const alarming = value => element("span", value ? "bad" : "", count(value));
 const badge = state => element("span", `badge ${tones[state] ?? "warn"}`, state.replaceAll("_", " "));
 const quiet = (...parts) => element("p", "quiet", parts.filter(Boolean).join(" · "));
