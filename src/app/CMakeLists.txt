@@ -3,10 +3,11 @@ configure_file(version.hpp.in generated/app/version.hpp)
 
 add_library(
   lodeminer_options STATIC
-  options/command_line.cpp options/config_file.cpp options/load.cpp options/manual.cpp options/option.cpp
-  options/pool_list.cpp options/table.cpp options/table_pools.cpp options/text.cpp options/values.cpp)
+  options/command_line.cpp options/config_file.cpp options/config_source.cpp options/load.cpp options/manual.cpp
+  options/option.cpp options/pool_list.cpp options/table.cpp options/table_pools.cpp options/text.cpp
+  options/values.cpp)
 target_include_directories(lodeminer_options PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(lodeminer_options PUBLIC lodeminer_algos lodeminer_monitor lodeminer_pool)
+target_link_libraries(lodeminer_options PUBLIC lodeminer_algos lodeminer_monitor lodeminer_pool CURL::libcurl)
 
 # All but main(), which chooses between real and pretend GPUs when it is linked.
 add_library(
@@ -16,7 +17,7 @@ add_library(
   miner/demo.cpp miner/ledger.cpp miner/mine.cpp miner/session.cpp miner/supervisor.cpp
   devices.cpp exit_code.cpp logging.cpp process.cpp run.cpp)
 target_link_libraries(lodeminer_app PUBLIC lodeminer_options lodeminer_mining lodeminer_demo
-                                    PRIVATE CURL::libcurl OpenSSL::Crypto spdlog::spdlog)
+                                    PRIVATE OpenSSL::Crypto spdlog::spdlog)
 
 if(LODEMINER_CUDA)
   add_executable(lodeminer main.cpp)

@@ -33,11 +33,13 @@ std::string plain_pci_address(std::string_view address) {
 }
 
 bool matches(const GpuInfo& card, std::string_view item) {
-    if (is_number(item)) return std::to_string(card.index) == item;
+    if (is_number(item) || item.starts_with('-')) return std::to_string(card.index) == item;
     if (item.find(':') != std::string_view::npos) {
         return plain_pci_address(card.pci_address) == plain_pci_address(item);
     }
-    if (lower_case(item).starts_with("gpu-")) return lower_case(card.uuid).starts_with(lower_case(item));
+    // A UUID may be cut short at any of its dashes.
+    if (lower_case(item).starts_with("gpu-"))
+        return (lower_case(card.uuid) + '-').starts_with(lower_case(item) + '-');
     return !squeezed(item).empty() && squeezed(card.name).find(squeezed(item)) != std::string::npos;
 }
 

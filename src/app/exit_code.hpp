@@ -31,7 +31,7 @@ constexpr std::array<ExitCodeMeaning, 7> exit_code_meanings{{
     {ExitCode::internal_failure, "The system refused a resource, or the miner keeps crashing"},
     {ExitCode::no_such_device, "--devices names a card that is not there"},
     {ExitCode::gpu_failure, "No working card is left, or a benchmark, self-test, scan or demo failed"},
-    {ExitCode::interrupted, "Ended by SIGINT or SIGTERM"},
+    {ExitCode::interrupted, "Ended by SIGINT or SIGTERM, or because its terminal was closed"},
 }};
 
 // Ends the program with this message and code. std::invalid_argument does the same with ExitCode::usage.

@@ -27,11 +27,17 @@ std::string take_password_from_environment() {
     return password;
 }
 
-// Where ccminer looks when it is started without options.
+std::filesystem::path path_in_environment(const char* name) {
+    const char* value = std::getenv(name);
+    std::error_code ignored;
+    return value != nullptr && std::filesystem::exists(value, ignored) ? value : "";
+}
+
+// Where ccminer looks when it is started without options. The packages' launcher says where it stands.
 std::string config_file_beside_program() {
     std::error_code ignored;
-    const std::filesystem::path folder =
-        std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+    std::filesystem::path folder = path_in_environment("LODEMINER_FOLDER");
+    if (folder.empty()) folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
     for (const char* name : {"lodeminer.conf", "ccminer.conf"}) {
         if (!folder.empty() && std::filesystem::exists(folder / name, ignored)) return folder / name;
     }
@@ -39,10 +45,9 @@ std::string config_file_beside_program() {
 }
 
 Sources take_sources(std::span<char*> arguments) {
-    const char* certificates = std::getenv("SSL_CERT_FILE");
     Sources sources{.arguments = {arguments.begin(), arguments.end()},
                     .default_password = take_password_from_environment(),
-                    .default_certificate_file = certificates != nullptr ? certificates : "",
+                    .default_certificate_file = path_in_environment("SSL_CERT_FILE"),
                     .default_config_file = config_file_beside_program()};
     Draft unused;
     hide_passwords(arguments, option_table(unused));

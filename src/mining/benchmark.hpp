@@ -26,7 +26,7 @@ struct BenchmarkRequest {
     Sample sample;
     // Runs longer if a very slow device needs that to find enough solutions.
     Seconds duration;
-    Seconds batch_timeout = CrewSettings{}.batch_timeout;
+    Seconds batch_timeout{};  // as in CrewSettings
     // Called several times a second during the measurement, with the rate so far.
     std::function<void(double hash_rate)> on_progress = [](double) {};
     // A card has hung. run_benchmark() will not return unless it recovers, so this should end the process.

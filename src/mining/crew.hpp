@@ -17,7 +17,7 @@ struct Fault {
 struct CrewSettings {
     std::vector<const Algorithm*> algorithms;  // to test each GPU on before it mines
     Seconds rate_window{30};
-    Seconds batch_timeout{6};  // zero turns the watchdog off
+    Seconds batch_timeout{};  // zero turns the watchdog off
 };
 
 // One worker and one thread for each device, and a watchdog over the GPUs.

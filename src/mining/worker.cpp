@@ -102,6 +102,7 @@ void Worker::count_batch(u64 hashes, double expected_solutions) {
     tally_.solutions += std::exchange(solutions_in_batch_, 0);
     tally_.expected_solutions += expected_solutions;
     meter_.record(tally_.time, hashes);
+    tally_.hash_rate = meter_.rate();
     batch_size_ = hashes;
 }
 
@@ -124,7 +125,7 @@ WorkerStatus Worker::status() const {
     const std::scoped_lock lock{mutex_};
     return {.gpu = slot_.gpu,
             .state = pulse_.state,
-            .hash_rate = pulse_.state == WorkerState::mining ? meter_.rate() : 0,
+            .hash_rate = pulse_.state == WorkerState::mining ? tally_.hash_rate : 0,
             .hashes = tally_.hashes,
             .solutions = tally_.solutions,
             .wrong_results = tally_.wrong_results,

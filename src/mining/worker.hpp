@@ -17,6 +17,7 @@ namespace lodeminer::mining {
 // A worker's totals as of the end of its latest batch.
 struct Tally {
     Clock::time_point time;
+    double hash_rate = 0;
     u64 hashes = 0;
     u64 solutions = 0;
     double expected_solutions = 0;

@@ -6,6 +6,7 @@
 
 #include "fakes.hpp"
 #include "lodeminer/hex.hpp"
+#include "tests/monitor/helpers.hpp"
 
 namespace lodeminer::mining {
 namespace {

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <mutex>
-#include <thread>
 
 #include "algos/cpu_device.hpp"
 #include "lodeminer/job.hpp"
@@ -103,16 +101,6 @@ private:
 
 inline Log silent_log() {
     return Log{[](LogLevel, std::string_view) {}};
-}
-
-// False if the condition has not come about in two minutes.
-inline bool eventually(const std::function<bool()>& condition) {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes{2};
-    while (!condition()) {
-        if (std::chrono::steady_clock::now() > deadline) return false;
-        std::this_thread::sleep_for(std::chrono::milliseconds{5});
-    }
-    return true;
 }
 
 }  // namespace lodeminer::test

@@ -5,10 +5,24 @@
 #include "app/logging.hpp"
 #include "lodeminer/hex.hpp"
 #include "mining/range_scan.hpp"
+#include "pool/http/block_template.hpp"
 #include "support/json.hpp"
 
 namespace lodeminer::app {
 namespace {
+
+bool match_merkle_root(const Transactions& transactions, const Header& header,
+                       const Conventions& conventions) {
+    std::vector<Digest> leaves;
+    for (const Bytes& transaction : std::span{transactions}.subspan(1)) {
+        leaves.push_back(conventions.coinbase_hash(transaction));
+    }
+    Digest root = conventions.coinbase_hash(transactions.front());
+    for (const Digest& branch : pool::merkle_branches(std::move(leaves), conventions)) {
+        root = conventions.merkle_parent(root, branch);
+    }
+    return root == Digest::from_bytes(header.bytes().subspan(Header::merkle_root_offset, sizeof root));
+}
 
 std::shared_ptr<const Transactions> transactions_for(const Settings& settings) {
     const HeaderSettings& block = settings.block;
@@ -21,7 +35,13 @@ std::shared_ptr<const Transactions> transactions_for(const Settings& settings) {
     }
     if (given && !needed)
         tell_user("--txs is ignored: only zr5 with the proof-of-knowledge flag set needs it");
-    return needed ? std::make_shared<Transactions>(read_transactions(block.transactions_file)) : nullptr;
+    if (!needed) return nullptr;
+    auto transactions = std::make_shared<Transactions>(read_transactions(block.transactions_file));
+    if (!match_merkle_root(*transactions, block.header, settings.algorithm->conventions)) {
+        tell_user(fmt::format("warning: the {} transactions in {} do not give the header's merkle root",
+                              transactions->size(), block.transactions_file));
+    }
+    return transactions;
 }
 
 Target target_for(const HeaderSettings& block) {

@@ -24,18 +24,11 @@ Demo::Demo(Settings& settings, Log log)
         algorithm_.name, settings.time_limit->count());
 }
 
-ExitCode Demo::conclude(const RigStatus& rig) const {
+ExitCode Demo::conclude(const RigStatus& rig, double hash_rate) const {
     const ShareCounts& shares = rig.pools.front().shares;
     const demo::PoolCounts counts = pool_.counts();
-    u64 hashes = 0;
-    for (const WorkerStatus& worker : rig.workers) hashes += worker.hashes;
-    const auto per_second = [&](double total) {
-        return format_rate(total / std::max(static_cast<double>(rig.uptime.count()), 1.0));
-    };
-    log_.notice(
-        "Demo summary: {}, {} accepted, {} rejected; start-up included, hashed {} and the pool credited {}",
-        algorithm_.name, shares.accepted, shares.rejected, per_second(static_cast<double>(hashes)),
-        per_second(shares.credited_hashes));
+    log_.notice("Demo summary: {} at {}, {} accepted, {} rejected", algorithm_.name, format_rate(hash_rate),
+                shares.accepted, shares.rejected);
     if (shares.accepted == 0 || counts.rejected() > counts.stale) {
         log_.error("Demo FAILED: {}",
                    shares.accepted == 0 ? "no share was accepted" : "the pool found invalid shares");

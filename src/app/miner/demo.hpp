@@ -13,7 +13,7 @@ public:
     Demo(Settings& settings, Log log);
 
     // Logs the summary. The demo has failed if no share was accepted or any was invalid.
-    ExitCode conclude(const RigStatus& rig) const;
+    ExitCode conclude(const RigStatus& rig, double hash_rate) const;
 
 private:
     const Log log_;

@@ -67,6 +67,11 @@ ShareCounts shares_from(const Json& json) {
     return shares;
 }
 
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+    return value ? Json{*value} : Json{};
+}
+
 template <class Item>
 Json array_of(const std::vector<Item>& items) {
     std::vector<Json> array;
@@ -90,6 +95,7 @@ Ledger Ledger::from_text(const std::string& text) {
     const Json json = Json::parse(text);
     for (const Json& worker : json["workers"].items()) ledger.workers.push_back(worker_from(worker));
     for (const Json& pool : json["pools"].items()) ledger.pools.push_back(shares_from(pool));
+    if (json["reloaded_config"].is_string()) ledger.reloaded_config = json["reloaded_config"].string();
     if (json["ordered_url"].is_string()) ledger.ordered_url = json["ordered_url"].string();
     if (json["ordered_pool"].is_integer()) ledger.ordered_pool = count_in(json, "ordered_pool");
     return ledger;
@@ -98,8 +104,9 @@ Ledger Ledger::from_text(const std::string& text) {
 std::string Ledger::text() const {
     return Json::object({{"workers", array_of(workers)},
                          {"pools", array_of(pools)},
-                         {"ordered_url", ordered_url ? Json{*ordered_url} : Json{}},
-                         {"ordered_pool", ordered_pool ? Json{*ordered_pool} : Json{}}})
+                         {"reloaded_config", or_null(reloaded_config)},
+                         {"ordered_url", or_null(ordered_url)},
+                         {"ordered_pool", or_null(ordered_pool)}})
         .dump();
 }
 

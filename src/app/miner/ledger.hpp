@@ -47,6 +47,8 @@ struct Ledger {
 
     std::vector<Worker> workers;
     std::vector<ShareCounts> pools;
+    // The configuration file's text at the latest reload, if there was one.
+    std::optional<std::string> reloaded_config;
     // The API's latest order, if there was one since the pools were loaded.
     std::optional<std::string> ordered_url;
     std::optional<std::size_t> ordered_pool;

@@ -58,9 +58,9 @@ public:
     Miner(Settings settings, const Sources& sources, const GpuDriver& driver)
         : settings_(std::move(settings)), sources_(sources), driver_(driver) {}
 
-    ExitCode run() {
+    ExitCode run() const {
         return supervise({.child = [this](const Lifeline& lifeline) { return run_child(lifeline); },
-                          .on_hangup = [this] { reload_for_later_children(); },
+
                           .on_crash = [this](const std::string& message) { log_error(message); }});
     }
 
@@ -70,8 +70,10 @@ private:
             run_session(lifeline, open_log(settings_.log, Console::output));
         } catch (const std::exception& error) {
             log_error(error.what());
-            // What worked once is worth trying again.
-            return lifeline.restarts() > 0 ? ExitCode::internal_failure : exit_code_for(error);
+            // A CUDA error may pass, and so may anything that stops a miner which has run before.
+            const ExitCode code = exit_code_for(error);
+            const bool may_pass = code == ExitCode::gpu_failure || !lifeline.memento().empty();
+            return may_pass ? ExitCode::internal_failure : code;
         }
     }
 
@@ -79,8 +81,10 @@ private:
         Session::Plan plan{.settings = settings_,
                            .ledger = Ledger::from_text(lifeline.memento()),
                            .start = start_,
-                           .load_pools = [this] { return load_pools(); }};
-        const std::string& file = settings_.config_file;
+                           .load_again = [this] { return load_again(std::nullopt); }};
+        if (plan.ledger.reloaded_config)
+            plan.settings.pools = reloaded_pools(*plan.ledger.reloaded_config, log);
+        const std::string& file = settings_.config.name;
         log.notice("lodeminer {}{}", version, file.empty() ? "" : ", configured by " + file);
         plan.slots = plan.ledger.workers.empty()
                          ? first_devices(settings_, driver_, log)
@@ -93,21 +97,27 @@ private:
         Session session{std::move(plan), lifeline, log};
         const std::optional<ExitCode> code = session.run();
         if (!code) Lifeline::restart();
-        exit_now(demo && code == ExitCode::success ? demo->conclude(session.status()) : *code);
+        exit_now(demo && code == ExitCode::success
+                     ? demo->conclude(session.status(), session.last_hash_rate())
+                     : *code);
     }
 
-    std::vector<pool::PoolSettings> load_pools() const {
-        std::vector<pool::PoolSettings> pools = load_settings(sources_).settings.pools;
-        if (settings_.mode == Mode::demo || pools.empty())
+    Settings load_again(std::optional<std::string> config_text) const {
+        Sources sources = sources_;
+        sources.config_text = std::move(config_text);
+        Settings loaded = load_settings(sources).settings;
+        if (settings_.mode == Mode::demo || loaded.pools.empty())
             throw std::invalid_argument("there are none to load");
-        return pools;
+        return loaded;
     }
 
-    void reload_for_later_children() {
+    // This can fail if a file that the configuration names has gone since.
+    std::vector<pool::PoolSettings> reloaded_pools(const std::string& config_text, const Log& log) const {
         try {
-            settings_.pools = load_pools();
-        } catch (const std::invalid_argument&) {
-            return;  // The child reads the same files, and says what is wrong with them.
+            return load_again(config_text).pools;
+        } catch (const std::invalid_argument& error) {
+            log.error("Going back to the pools from before SIGHUP: {}", error.what());
+            return settings_.pools;
         }
     }
 
@@ -121,7 +131,7 @@ private:
         }
     }
 
-    Settings settings_;
+    const Settings settings_;
     const Sources& sources_;
     const GpuDriver& driver_;
     const mining::Clock::time_point start_ = mining::Clock::now();

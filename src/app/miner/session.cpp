@@ -91,6 +91,12 @@ RigStatus Session::status() const {
     return rig;
 }
 
+double Session::last_hash_rate() const {
+    double rate = 0;
+    for (std::size_t i = 0; i < crew_.size(); ++i) rate += crew_[i].tally().hash_rate;
+    return rate;
+}
+
 monitor::Rig Session::controls() {
     return {.status = [this] { return status(); },
             .switch_pool = [this](std::optional<std::size_t> index) { return switch_pool(index); },
@@ -173,10 +179,11 @@ void Session::log_rates() const {
 
 void Session::reload() {
     try {
-        const std::vector<pool::PoolSettings> pools = plan_.load_pools();
-        client_.replace_pools(pools);
-        log_.notice("SIGHUP: reloaded {} pool{}", pools.size(), pools.size() == 1 ? "" : "s");
+        const Settings loaded = plan_.load_again();
+        client_.replace_pools(loaded.pools);
+        log_.notice("SIGHUP: reloaded {} pool{}", loaded.pools.size(), loaded.pools.size() == 1 ? "" : "s");
         const std::scoped_lock lock{mutex_};
+        ledger_.reloaded_config = loaded.config.text;
         ledger_.ordered_url.reset();
         ledger_.ordered_pool.reset();
     } catch (const std::invalid_argument& error) {

@@ -17,7 +17,7 @@ public:
         Ledger ledger;
         mining::Clock::time_point start;  // of the program
         // For SIGHUP. Throws std::invalid_argument.
-        std::function<std::vector<pool::PoolSettings>()> load_pools;
+        std::function<Settings()> load_again;
     };
 
     Session(Plan plan, const Lifeline& lifeline, Log log);
@@ -27,6 +27,8 @@ public:
     std::optional<ExitCode> run();
 
     RigStatus status() const;
+    // The rate at which the cards last mined, even if they have stopped since.
+    double last_hash_rate() const;
 
 private:
     struct Ending {

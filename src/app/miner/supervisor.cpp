@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "app/process.hpp"
+#include "monitor/socket.hpp"
 
 namespace lodeminer::app {
 namespace {
@@ -43,18 +44,8 @@ int take_signal(std::initializer_list<int> signals, std::chrono::nanoseconds tim
     return std::max(sigtimedwait(&set, nullptr, &limit), 0);
 }
 
-class Descriptor {
-public:
-    explicit Descriptor(int number) : number_(number) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() { close(number_); }
-
-    operator int() const { return number_; }
-
-private:
-    int number_;
-};
+// A terminal that has been closed no longer counts as one.
+int open_terminals() { return isatty(STDIN_FILENO) + isatty(STDOUT_FILENO) + isatty(STDERR_FILENO); }
 
 // How one child's life ended: with the program, in a crash, or with neither and so in a planned restart.
 struct Ending {
@@ -90,38 +81,36 @@ private:
         std::array<int, 2> ends{};
         checked(pipe2(ends.data(), O_CLOEXEC), "pipe");
         // Both ends stay open here, so the pipe is readable only when it holds something.
-        const Descriptor reports{ends[0]};
-        const Descriptor childs_end{ends[1]};
-        checked(fcntl(reports, F_SETFL, O_NONBLOCK), "fcntl");
+        const monitor::Descriptor reports{ends[0]};
+        const monitor::Descriptor childs_end{ends[1]};
+        checked(fcntl(reports.get(), F_SETFL, O_NONBLOCK), "fcntl");
 
         const pid_t parent = getpid();
         child_ = checked(fork(), "fork");
         if (child_ == 0) {
             if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
                 exit_now(ExitCode::internal_failure);
-            exit_now(supervision_.child(Lifeline{childs_end, memento_, restarts_}));
+            exit_now(supervision_.child(Lifeline{childs_end.get(), memento_, restarts_}));
         }
         unfinished_report_.clear();
-        Ending ending = watch(reports);
-        read_reports(reports);
+        Ending ending = watch(reports.get());
+        read_reports(reports.get());
         return ending;
     }
 
     // Counts rounds, not time, so that being suspended does not look like a silent child.
     Ending watch(int reports) {
         const sigset_t watched = set_of({SIGINT, SIGTERM, SIGHUP, SIGCHLD});
-        const Descriptor signals{checked(signalfd(-1, &watched, SFD_CLOEXEC), "signalfd")};
+        const monitor::Descriptor signals{checked(signalfd(-1, &watched, SFD_CLOEXEC), "signalfd")};
         for (unsigned silence = 0; silence < supervision_.silent_rounds;) {
-            std::array<pollfd, 2> sources{{{reports, POLLIN, 0}, {signals, POLLIN, 0}}};
+            std::array<pollfd, 2> sources{{{reports, POLLIN, 0}, {signals.get(), POLLIN, 0}}};
             poll(sources.data(), sources.size(), static_cast<int>(supervision_.round.count()));
             silence = read_reports(reports) ? 0 : silence + 1;
 
             const int signal = take_signal({SIGINT, SIGTERM, SIGHUP, SIGCHLD}, 0s);
             if (signal == SIGINT || signal == SIGTERM) return interrupt(signal);
-            if (signal == SIGHUP) {
-                kill(child_, SIGHUP);
-                supervision_.on_hangup();
-            }
+            if (signal == SIGHUP && open_terminals() < terminals_at_start_) return interrupt(SIGTERM);
+            if (signal == SIGHUP) kill(child_, SIGHUP);
             if (const std::optional<int> status = reap(0s)) return ending_for(*status);
         }
         kill_child();
@@ -133,7 +122,7 @@ private:
             return {.crash = fmt::format("ended with '{}'", strsignal(WTERMSIG(status)))};
         if (WEXITSTATUS(status) == restart_status) return {};
         const auto code = static_cast<ExitCode>(WEXITSTATUS(status));
-        if (code == ExitCode::internal_failure && restarts_ > 0) return {.crash = "could not go on"};
+        if (code == ExitCode::internal_failure) return {.crash = "could not go on"};
         return {.exit = code};
     }
 
@@ -171,6 +160,7 @@ private:
     }
 
     const Supervision& supervision_;
+    const int terminals_at_start_ = open_terminals();
     pid_t child_ = 0;
     u64 restarts_ = 0;
     std::string memento_;

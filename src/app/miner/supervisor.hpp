@@ -36,11 +36,10 @@ private:
 };
 
 struct Supervision {
-    // Runs in each child. What it returns is the program's exit code, except that an internal failure after a
-    // restart counts as a crash.
+    // Runs in each child. What it returns is the program's exit code, except that an internal failure counts
+    // as a crash.
     std::function<ExitCode(const Lifeline&)> child;
-    // These run in the supervisor: on SIGHUP, which the child gets too, and while there is no child.
-    std::function<void()> on_hangup;
+    // Runs in the supervisor, while there is no child.
     std::function<void(const std::string& message)> on_crash;
 
     // A child that sends no report for this many rounds is killed.
@@ -48,8 +47,9 @@ struct Supervision {
     unsigned silent_rounds = 120;
 };
 
-// Runs children until one ends the program, too many crash in a row, or SIGINT or SIGTERM comes, which takes
-// less than a second. The process must have no other thread.
+// Runs children until one ends the program, too many crash in a row, or it is told to stop, which takes less
+// than a second. SIGINT and SIGTERM tell it so, and so does a SIGHUP that comes because its terminal has
+// closed; any other SIGHUP goes to the child. The process must have no other thread.
 ExitCode supervise(const Supervision& supervision);
 
 }  // namespace lodeminer::app

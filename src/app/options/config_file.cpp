@@ -11,8 +11,6 @@
 namespace lodeminer::app {
 namespace {
 
-constexpr std::size_t max_megabytes = 1;
-
 // In "pools", every other key stands for the option "pool-KEY".
 constexpr std::array<std::string_view, 6> login_keys{"url",      "user",      "pass",
                                                      "userpass", "pass-file", "cookie"};
@@ -145,17 +143,13 @@ private:
 
 }  // namespace
 
-std::vector<Assignment> read_config_file(const std::string& path, const OptionTable& table) {
-    if (path.find("://") != std::string::npos) {
-        throw std::invalid_argument("--config: expected a file, not a URL; download it first");
-    }
-    const std::string text = read_text_file(path, max_megabytes);
+std::vector<Assignment> parse_config(const ConfigFile& file, const OptionTable& table) {
     try {
-        if (!Json::parse(text).is_object()) throw JsonError("line 1: expected one object, in { and }");
+        if (!Json::parse(file.text).is_object()) throw JsonError("line 1: expected one object, in { and }");
     } catch (const JsonError& error) {
-        throw std::invalid_argument(fmt::format("{}, {}", path, error.what()));
+        throw std::invalid_argument(fmt::format("{}, {}", file.name, error.what()));
     }
-    return Reader{path, table}.read(Json::parse(with_numbered_keys(text)));
+    return Reader{file.name, table}.read(Json::parse(with_numbered_keys(file.text)));
 }
 
 }  // namespace lodeminer::app

@@ -1,11 +1,21 @@
 #pragma once
 
 #include "app/options/option.hpp"
+#include "pool/settings.hpp"
 
+// ccminer's JSON configuration. Both functions throw std::invalid_argument, naming the file, the line if
+// there is one, and the cause.
 namespace lodeminer::app {
 
-// Reads ccminer's JSON configuration as the options that it stands for, in the order in which they must be
-// applied. Throws std::invalid_argument, naming the file, the line and the cause.
-std::vector<Assignment> read_config_file(const std::string& path, const OptionTable& table);
+struct ConfigFile {
+    std::string name;  // its path, or its URL without credentials
+    std::string text;
+};
+
+// From a path, or from an http or https URL.
+ConfigFile read_config(const std::string& location, const pool::TransportSettings& transport);
+
+// The options that the file stands for, in the order in which they must be applied.
+std::vector<Assignment> parse_config(const ConfigFile& file, const OptionTable& table);
 
 }  // namespace lodeminer::app

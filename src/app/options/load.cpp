@@ -69,15 +69,24 @@ void apply_in_order(const Assignments& file, const Assignments& line, Draft& dra
     if (draft.settings.mode == Mode::mine) draft.settings.mode = from_file;
 }
 
-std::string config_file_for(const Assignments& line, const Sources& sources) {
-    const std::vector<std::size_t> named = places_of("config", line);
-    if (named.size() > 1) throw std::invalid_argument("--config: only one file can be given");
-    if (!named.empty()) return line[named.front()].value;
-    if (sources.default_config_file.empty() || !places_of("url", line).empty()) return "";
-    Draft trial;
-    const OptionTable table = option_table(trial);
-    apply_source(parse_command_line(sources.arguments, table).assignments, trial);
-    return trial.settings.mode == Mode::mine ? sources.default_config_file : "";
+// The command line alone says where the file is, and how to reach it if that is a URL.
+ConfigFile find_config(const Sources& sources) {
+    Draft draft;
+    draft.settings.client.transport.certificate_file = sources.default_certificate_file;
+    const OptionTable table = option_table(draft);
+    Assignments line = parse_command_line(sources.arguments, table).assignments;
+    if (places_of("config", line).size() > 1)
+        throw std::invalid_argument("--config: only one file can be given");
+    // It may be a pipe, which can be read only once.
+    std::erase_if(line, [](const Assignment& given) { return given.option->name == "pass-file"; });
+    apply_source(line, draft);
+
+    const bool lacks_pool = draft.settings.mode == Mode::mine && places_of("url", line).empty();
+    const std::string& location =
+        draft.config_location.empty() && lacks_pool ? sources.default_config_file : draft.config_location;
+    if (location.empty()) return {};
+    if (sources.config_text) return {"the reloaded configuration", *sources.config_text};
+    return read_config(location, draft.settings.client.transport);
 }
 
 void settle_pools(Draft& draft) {
@@ -169,9 +178,8 @@ LoadedSettings load_settings(const Sources& sources) {
     if (!places_of("version", line).empty()) return {{.mode = Mode::version}};
 
     settings.warnings = std::move(warnings);
-    settings.config_file = config_file_for(line, sources);
-    Assignments all =
-        settings.config_file.empty() ? Assignments{} : read_config_file(settings.config_file, table);
+    settings.config = find_config(sources);
+    Assignments all = settings.config.name.empty() ? Assignments{} : parse_config(settings.config, table);
     pair_algorithms_with_pools(line, table);
     draft.pools.edit([&](PoolList::Entry& entry) { entry.settings.password = sources.default_password; });
     settings.client.transport.certificate_file = sources.default_certificate_file;

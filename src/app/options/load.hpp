@@ -12,6 +12,8 @@ struct Sources {
     std::string default_certificate_file = {};
     // Read if there is nothing to mine on without it.
     std::string default_config_file = {};
+    // Used in place of what the configuration file holds now.
+    std::optional<std::string> config_text = std::nullopt;
 };
 
 struct LoadedSettings {

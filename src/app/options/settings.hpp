@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "algos/algorithm.hpp"
+#include "app/options/config_file.hpp"
 #include "monitor/monitor.hpp"
 #include "pool/settings.hpp"
 
@@ -19,7 +20,7 @@ struct DeviceSettings {
     std::optional<unsigned> threads;
     bool cpu = false;
     std::optional<unsigned> shared_kilobytes;
-    std::chrono::seconds watchdog{6};
+    std::chrono::seconds watchdog{5};
 };
 
 struct LogSettings {
@@ -53,7 +54,7 @@ struct Settings {
     Mode mode = Mode::mine;
     bool check_config = false;
     bool json = false;
-    std::string config_file;
+    ConfigFile config;  // empty if there is none
 
     const Algorithm* algorithm = nullptr;
     std::optional<std::chrono::seconds> time_limit;  // of the whole run

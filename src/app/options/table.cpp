@@ -53,8 +53,8 @@ OptionGroup general_options(Draft& draft) {
     Settings& settings = draft.settings;
     return {"General", {
         {'a', "algo", "ALGO", "The algorithm, by name or alias", algorithm(draft.general.algorithm)},
-        {'c', "config", "FILE", "Read options from a JSON file; the command line wins",
-         {text(settings.config_file).set}},
+        {'c', "config", "FILE", "Read options from a JSON file or URL; the command line wins",
+         {text(draft.config_location).set}, Secret::in_url},
         {0, "check-config", "", "Check the options, print them without secrets, and exit",
          {on(settings.check_config).set}},
         {0, "time-limit", "SECONDS", "Exit after this long, or with several pools go on to the next; also "

@@ -9,6 +9,7 @@ namespace lodeminer::app {
 // The settings while options are still being applied to them.
 struct Draft {
     Settings settings;
+    std::string config_location;
     PoolList pools;
     PoolTerms general;
     // These defaults depend on the number of pools.

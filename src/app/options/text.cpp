@@ -29,19 +29,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n";
-    const std::size_t first = text.find_first_not_of(blanks);
-    if (first == std::string_view::npos) return text.substr(text.size());
-    return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
-}
-
-std::string lower_case(std::string_view text) {
-    std::string lower{text};
-    for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return lower;
-}
-
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> pieces;
     for (std::size_t begin = 0; begin <= text.size();) {
@@ -62,6 +49,16 @@ std::string suggestion(std::string_view word, const std::vector<std::string_view
     return fmt::format("; did you mean '{}{}'?", prefix, *nearest);
 }
 
+std::string plain_text(std::string bytes, std::string_view name) {
+    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+    if (bytes.find('\0') != std::string::npos) {
+        throw std::invalid_argument(
+            fmt::format("{} is not UTF-8 text; if it is UTF-16, save it as UTF-8", name));
+    }
+    if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
+    return bytes;
+}
+
 std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
     std::ifstream file{path, std::ios::binary};
     std::string text;
@@ -74,12 +71,7 @@ std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
     }
     if (!file.eof())
         throw std::invalid_argument(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
-    if (text.find('\0') != std::string::npos) {
-        throw std::invalid_argument(
-            fmt::format("{} is not UTF-8 text; if it is UTF-16, save it as UTF-8", path));
-    }
-    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-    return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
+    return plain_text(std::move(text), path);
 }
 
 }  // namespace lodeminer::app

@@ -4,11 +4,13 @@
 #include <string_view>
 #include <vector>
 
+#include "pool/text.hpp"
+
 // Text as people type and save it.
 namespace lodeminer::app {
 
-std::string_view trimmed(std::string_view text);
-std::string lower_case(std::string_view text);
+using pool::lower_case;
+using pool::trimmed;
 
 // The trimmed pieces between separators, empty ones included. They point into `text`.
 std::vector<std::string_view> split(std::string_view text, char separator);
@@ -17,8 +19,11 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string suggestion(std::string_view word, const std::vector<std::string_view>& choices,
                        std::string_view prefix = "");
 
-// The file's UTF-8 text without a byte order mark. Throws std::invalid_argument, naming the file, if it
-// cannot be read or is too large.
+// UTF-8 without its byte order mark. Throws std::invalid_argument, with `name` in the message, for UTF-16.
+std::string plain_text(std::string bytes, std::string_view name);
+
+// The file's plain_text(). Throws std::invalid_argument, naming the file, if it cannot be read or is too
+// large.
 std::string read_text_file(const std::string& path, std::size_t max_megabytes);
 
 }  // namespace lodeminer::app

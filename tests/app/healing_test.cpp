@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <deque>
+
+#include "program.hpp"
+#include "tests/monitor/helpers.hpp"
+#include "words.hpp"
+
+// The whole miner on pretend GPUs that fail.
+namespace lodeminer::test {
+namespace {
+
+using testing::ContainsRegex;
+
+class Healing : public testing::Test {
+public:
+    // On two cards unless -d says otherwise.
+    Program& mine(const std::string& fault, bool once, const std::string& more = "",
+                  const std::optional<std::string>& url = std::nullopt) {
+        Environment environment{{"LODEMINER_PRETEND_GPUS", "2"}, {"LODEMINER_PRETEND_FAULT", fault}};
+        if (once) environment["LODEMINER_PRETEND_ONCE"] = scratch.path(fault);
+        return programs.emplace_back(
+            fmt::format("-a skein -o {} --http 0 --watchdog 0 {}", url.value_or(pool.url()), more),
+            environment);
+    }
+
+    // Waits until a restarted miner has both cards finding solutions, and returns its status.
+    static Json recovery(const Program& program) {
+        Json status;
+        const auto mines = [&](int card) { return status["cards"][card]["hash_rate"].number() > 0; };
+        EXPECT_TRUE(eventually([&] {
+            status = program.status();
+            return status.is_object() && status["restarts"].integer() > 0 && mines(0) && mines(1);
+        })) << program.output()
+            << program.errors();
+        return status;
+    }
+
+    const demo::StratumPool pool = easy_pool("skein");
+    const Scratch scratch;
+    std::deque<Program> programs;
+};
+
+TEST_F(Healing, EachKindOfFaultIsReportedAndOvercome) {
+    const std::vector<std::pair<std::string, std::string>> faults{
+        {"error cudaEventSynchronize 1 20", "cudaEventSynchronize"},
+        {"hang cudaEventSynchronize 1 20", "hung"},
+        {"wrong cudaMemcpyAsync 1 20", "5 results in a row failed the CPU check"},
+        {"blind cudaMemcpyAsync 1 0", "self-test of skein failed"},
+    };
+    for (const auto& [fault, cause] : faults) {
+        Program& program = mine(fault, true, fault.starts_with("hang") ? "--watchdog 4" : "");
+        ASSERT_TRUE(program.prints("GPU #1 rejoins after 1 s"));
+        recovery(program);
+        EXPECT_THAT(program.output(),
+                    ContainsRegex("GPU #1 \\(Pretend[^\n]*0000:02:00.0, GPU-[^\n]* failed: " + cause));
+        programs.clear();
+    }
+    EXPECT_EQ(pool.counts().rejected(), pool.counts().stale);
+}
+
+TEST_F(Healing, EachCudaCallMayFailOnce) {
+    std::vector<std::string> calls = words_of(
+        "cudaGetDeviceProperties cudaDeviceGetAttribute cudaSetDevice cudaSetDeviceFlags cudaMemGetInfo "
+        "cudaMalloc "
+        "cudaMallocHost cudaMemcpy cudaMemcpyAsync cudaMemsetAsync cudaStreamCreateWithFlags "
+        "cudaLaunchKernelEx "
+        "cudaEventCreateWithFlags cudaEventRecord cudaEventSynchronize cudaFuncSetAttribute "
+        "cudaOccupancyMaxActiveBlocksPerMultiprocessor");
+    for (const std::string& call : calls) mine("error " + call + " 1 0", true, "-d 1 --shares-limit 1");
+    // Only zr5 makes this one, to upload transactions.
+    const demo::StratumPool zr5 = easy_pool("zr5", 16);
+    calls.emplace_back("cudaStreamSynchronize");
+    mine("error " + calls.back() + " 1 0", true, "-d 1 --shares-limit 1 -a zr5", zr5.url());
+
+    for (std::size_t i = 0; i < calls.size(); ++i) {
+        EXPECT_EQ(programs[i].exit_code(), 0);
+        EXPECT_TRUE(programs[i].prints(calls[i]) && programs[i].prints("accepted: "));
+    }
+}
+
+TEST_F(Healing, ACardThatKeepsFailingIsLeftOutAndTheLastOneEndsTheRun) {
+    Program& pair = mine("error cudaLaunchKernelEx 1 0", false);
+    Program& alone = mine("error cudaLaunchKernelEx 1 0", false, "-d 1");
+    EXPECT_EQ(alone.exit_code(), 5);
+    EXPECT_TRUE(alone.prints("No working card is left"));
+
+    ASSERT_TRUE(pair.prints("GPU #1 has failed 5 times and is left out"));
+    ASSERT_TRUE(pair.prints("1 miner thread started"));
+    ASSERT_TRUE(pair.prints("(yes!)", pair.count("(yes!)") + 1));
+    const Json status = pair.status();
+    EXPECT_EQ(status["restarts"], Json{5});
+    EXPECT_EQ(status["cards"][1]["state"], Json{"failed"});
+}
+
+TEST_F(Healing, TheTotalsSurviveARestart) {
+    Program& program = mine("error cudaEventSynchronize 1 300", true);
+    ASSERT_TRUE(program.prints("Restarting the miner"));
+    const Json status = recovery(program);
+    ASSERT_TRUE(program.prints("(yes!)", program.count("(yes!)") + 1));
+    program.send(SIGINT);
+    EXPECT_EQ(program.exit_code(), 7);
+    EXPECT_GT(status["cards"][1]["hashes"].integer(), 290);
+    EXPECT_TRUE(program.prints(fmt::format("accepted: {}/", program.count("(yes!)"))));
+}
+
+TEST_F(Healing, AKilledMinerComesBackAndNoneOutlivesItsSupervisor) {
+    Program& program = mine("", false);
+    ASSERT_TRUE(program.prints("(yes!)"));
+    kill(program.miner_pid(), SIGKILL);
+    recovery(program);
+    EXPECT_TRUE(program.prints("The miner process ended with 'Killed'; restarting"));
+
+    const pid_t miner = program.miner_pid();
+    program.send(SIGKILL);
+    EXPECT_TRUE(eventually([&] { return !is_running(miner); }));
+}
+
+TEST_F(Healing, CtrlCEndsAMinerThatIsStuckInTheDriver) {
+    for (const std::string fault : {"hang cudaGetDeviceCount 0 0", "hang cudaEventSynchronize 1 20"}) {
+        Program& program = mine(fault, true);
+        ASSERT_TRUE(eventually([&] { return std::filesystem::exists(scratch.path(fault)); }));
+        const pid_t miner = program.miner_pid();
+        program.send(SIGINT);
+        EXPECT_EQ(program.exit_code(), 7);
+        EXPECT_TRUE(eventually([&] { return !is_running(miner); }));
+    }
+}
+
+}  // namespace
+}  // namespace lodeminer::test

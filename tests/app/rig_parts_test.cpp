@@ -1,0 +1,138 @@
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <limits>
+
+#include "app/devices.hpp"
+#include "app/logging.hpp"
+#include "app/miner/ledger.hpp"
+#include "app/miner/supervisor.hpp"
+#include "app/process.hpp"
+#include "scratch.hpp"
+#include "tests/support/data.hpp"
+
+namespace lodeminer::app {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::ExitedWithCode;
+
+std::vector<GpuInfo> twenty_cards() {
+    std::vector<GpuInfo> cards(20);
+    for (int i = 0; i < 20; ++i) {
+        cards[i] = {i, i % 2 == 0 ? "NVIDIA GeForce RTX 4090" : "NVIDIA H100 PCIe",
+                    fmt::format("GPU-ab{:02}-cd", i), fmt::format("0000:{:02x}:00.0", i)};
+    }
+    return cards;
+}
+
+std::vector<int> selected(const DeviceSettings& settings) {
+    std::vector<int> indices;
+    for (const GpuInfo& card : select_gpus(twenty_cards(), settings)) indices.push_back(card.index);
+    return indices;
+}
+
+TEST(Devices, AreNamedByIndexNameAddressOrUuid) {
+    EXPECT_EQ(selected({}).size(), 20U);
+    EXPECT_THAT(selected({{"19", "0", "0"}}), ElementsAre(19, 0, 0));
+    EXPECT_THAT(selected({{"h100", "rtx4090#3", "RTX 4090"}}), ElementsAre(1, 4, 0));
+    EXPECT_THAT(selected({{"0000:0b:00.0", "00000000:0C:00.0", "11:00.0", "00:00"}}),
+                ElementsAre(11, 12, 17, 0));
+    EXPECT_THAT(selected({{"GPU-ab07-cd", "gpu-AB18"}}), ElementsAre(7, 18));
+    EXPECT_THAT(selected({.threads = 2}), ElementsAre(0, 1));
+    EXPECT_THAT(selected({.selection = {"3", "5"}, .threads = 4}), ElementsAre(3, 5, 3, 5));
+    for (const std::string missing :
+         {"20", "-1", "gtx1070", "h100#11", "0001:0b:00.0", "GPU-ff", "GPU-ab1", "#"}) {
+        EXPECT_THROW(selected({{missing}}), Failure) << missing;
+    }
+}
+
+TEST(Devices, TheLastIntensityRepeats) {
+    const auto slots = gpu_slots(twenty_cards(), {.intensities = {0, 20, 10}}, {});
+    EXPECT_FALSE(slots.at(0).batch_size);
+    EXPECT_EQ(slots.at(1).batch_size, 1U << 20);
+    EXPECT_EQ(slots.at(19).batch_size, 1U << 10);
+}
+
+TEST(Conduct, ACardWaitsLongerEachTimeAndIsThenLeftOut) {
+    Conduct card;
+    std::chrono::milliseconds now = 0s;
+    EXPECT_TRUE(card.may_start(now));
+    for (const std::chrono::seconds wait : {1s, 2s, 4s, 8s}) {
+        card.add_fault(now);
+        EXPECT_FALSE(card.may_start(now + wait - 1ms));
+        EXPECT_TRUE(card.may_start(now += wait));
+    }
+    Conduct reformed = card;
+    reformed.add_fault(now + 11min);
+    EXPECT_EQ(reformed.back_off(), 1s);
+    card.add_fault(now);
+    EXPECT_TRUE(card.left_out());
+    EXPECT_FALSE(card.may_start(now + 24h));
+}
+
+TEST(Ledger, SurvivesAsOneLineOfText) {
+    const Ledger ledger{
+        .workers = {{twenty_cards()[3], {2, 1500ms}, u64{1} << 62, 7, 1}, {}},
+        .pools = {{5, 4, 3, 2, 1e20, std::numeric_limits<double>::infinity(), {{"a\n\"b", 4}}}},
+        .reloaded_config = "{\n}",
+        .ordered_pool = 1};
+    const std::string text = ledger.text();
+    EXPECT_EQ(text.find('\n'), std::string::npos);
+    const Ledger read = Ledger::from_text(text);
+    EXPECT_EQ(read.text(), text);
+    EXPECT_EQ(read.workers.at(0).hashes, u64{1} << 62);
+    EXPECT_EQ(read.workers.at(0).conduct.back_off(), 2s);
+    EXPECT_EQ(read.pools.at(0).reject_reasons, ledger.pools[0].reject_reasons);
+}
+
+[[noreturn]] void supervise_and_exit(const std::function<ExitCode(const Lifeline&)>& child,
+                                     unsigned silent_rounds = 60'000) {
+    exit_now(supervise({child, tell_user, 2ms, silent_rounds}));
+}
+
+TEST(SupervisorDeathTest, HandsEachChildTheLastWholeReport) {
+    const std::string long_report(200'000, 'x');
+    const auto child = [&](const Lifeline& lifeline) {
+        if (lifeline.restarts() == 0) lifeline.report("first");
+        if (lifeline.restarts() == 0) lifeline.report(long_report);
+        if (lifeline.restarts() == 1) raise(SIGKILL);
+        if (lifeline.restarts() < 10) Lifeline::restart();
+        return lifeline.memento() == long_report + '\n' ? ExitCode::pools_unreachable : ExitCode::usage;
+    };
+    EXPECT_EXIT(supervise_and_exit(child), ExitedWithCode(2), "ended with 'Killed'; restarting");
+}
+
+TEST(SupervisorDeathTest, KillsASilentChildAndAtLastGivesUp) {
+    const auto child = [](const Lifeline&) {
+        pause();
+        return ExitCode::success;
+    };
+    EXPECT_EXIT(supervise_and_exit(child, 5), ExitedWithCode(3),
+                "(.*answering; restarting\n){4}.*this is the end");
+}
+
+TEST(SupervisorDeathTest, EndsAChildThatIgnoresTheRequestToStop) {
+    const auto child = [](const Lifeline&) {
+        kill(getppid(), SIGTERM);
+        pause();
+        return ExitCode::success;
+    };
+    EXPECT_EXIT(supervise_and_exit(child), ExitedWithCode(7), "");
+}
+
+TEST(LogFile, RotatesAndHasNoColour) {
+    const test::Scratch scratch;
+    const std::string file = scratch.write("rig.log", std::string((1 << 20) - 10, 'x'));
+    const Log log = open_log({.quiet = true, .file = file, .file_megabytes = 1}, Console::error);
+    log.info("dropped by -q");
+    log.warning("a line for the new log file");
+    EXPECT_THAT(test::read_file(file),
+                testing::MatchesRegex(R"(\[....-..-.. ..:..:..\] a line for the new log file.)"));
+    EXPECT_EQ(std::filesystem::file_size(scratch.path("rig.1.log")), (1U << 20) - 10);
+}
+
+}  // namespace
+}  // namespace lodeminer::app
