@@ -52,6 +52,11 @@ TEST_F(ConfigFileTest, MayBeWrittenAsPeopleWriteIt) {
     EXPECT_EQ(load(config(untidy)).description.dump(), tidy);
 }
 
+TEST_F(ConfigFileTest, AWholeNumberMayHaveAPoint) {
+    EXPECT_THAT(load("--demo " + config(R"({"devices": [0.0, 1e1]})")).settings.devices.selection,
+                ElementsAre("0", "10"));
+}
+
 TEST_F(ConfigFileTest, TheCommandLineWins) {
     const std::string file = config(two_pools);
     EXPECT_EQ(load("-T 5 " + file).settings.client.timeout.count(), 5);
@@ -83,6 +88,7 @@ TEST_F(ConfigFileTest, AMistakeIsNamedWithItsLine) {
         {R"({"pools": [{"url": "a:1", "timeout": 1}]})", R"(line 1: "timeout": it holds for all pools)"},
         {"{\"algo\": \"phi\",\n}", "line 2, column 1: "},
         {"[]", "line 1: expected one object"},
+        {R"({"remarks": "x"})", R"(line 1: "remarks": unknown key; if it is a comment, start it with _)"},
     };
     for (const auto& [text, message] : mistakes)
         EXPECT_THAT(refusal(config(text)), HasSubstr("rig.json, " + message));

@@ -60,7 +60,6 @@ public:
 
     ExitCode run() const {
         return supervise({.child = [this](const Lifeline& lifeline) { return run_child(lifeline); },
-
                           .on_crash = [this](const std::string& message) { log_error(message); }});
     }
 

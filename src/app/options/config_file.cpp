@@ -46,11 +46,18 @@ struct Member {
 
 std::string text_of(const Json& value, const Member& member, const Option& option) {
     if (value.is_string()) return value.string();
-    if (value.is_array() || value.is_object() || value.is_null()) reject(member, "expected a single value");
+    if (value.is_null()) reject(member, "a list cannot hold null");
+    if (value.is_array() || value.is_object()) reject(member, "expected a single value");
     // 1.50 would become 1.5, which is the same number but another password.
     const bool is_text = option.secret != Secret::none || option.name == "user";
     if (is_text && !value.is_integer()) reject(member, "put the value in quotes");
-    return value.dump();
+    // Some JSON writers spell 30 as 30.0.
+    return value.is_number() && !value.is_integer() ? fmt::format("{}", value.number()) : value.dump();
+}
+
+[[noreturn]] void reject_unknown(const Member& member, const std::vector<std::string_view>& keys) {
+    const std::string nearest = suggestion(member.key, keys);
+    reject(member, "unknown key" + (nearest.empty() ? "; if it is a comment, start it with _" : nearest));
 }
 
 class Reader {
@@ -108,7 +115,7 @@ private:
         if (const Option* option = table_.find(member.key)) return *option;
         std::vector<std::string_view> keys = table_.names();
         keys.emplace_back("pools");
-        reject(member, "unknown key" + suggestion(member.key, keys));
+        reject_unknown(member, keys);
     }
 
     const Option& pool_option(const Member& member) const {
@@ -122,7 +129,7 @@ private:
         for (const std::string_view name : table_.names()) {
             if (name.starts_with(pool_prefix)) keys.push_back(name.substr(pool_prefix.size()));
         }
-        reject(member, "unknown key" + suggestion(member.key, keys));
+        reject_unknown(member, keys);
     }
 
     void assign(const Member& member, const Option& option) {
@@ -144,12 +151,18 @@ private:
 }  // namespace
 
 std::vector<Assignment> parse_config(const ConfigFile& file, const OptionTable& table) {
+    if (trimmed(file.text).empty()) throw std::invalid_argument(file.name + " is empty");
     try {
-        if (!Json::parse(file.text).is_object()) throw JsonError("line 1: expected one object, in { and }");
+        if (Json::parse(file.text).is_object()) {
+            return Reader{file.name, table}.read(Json::parse(with_numbered_keys(file.text)));
+        }
     } catch (const JsonError& error) {
-        throw std::invalid_argument(fmt::format("{}, {}", file.name, error.what()));
+        throw std::invalid_argument(
+            fmt::format("{}, {}; this is not JSON, which has text in double quotes, no comments and no comma "
+                        "after a last item",
+                        file.name, error.what()));
     }
-    return Reader{file.name, table}.read(Json::parse(with_numbered_keys(file.text)));
+    throw std::invalid_argument(file.name + ", line 1: expected one object, in { and }");
 }
 
 }  // namespace lodeminer::app

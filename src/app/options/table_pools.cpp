@@ -96,7 +96,8 @@ OptionGroup connection_options(Draft& draft) {
          seconds_or_default(draft.retry_pause, client.retry_pause)},
         {'T', "timeout", "SECONDS", "How long a pool may stay silent; 60 with several pools",
          seconds_or_default(draft.timeout, client.timeout)},
-        {'x', "proxy", "URL", "[socks5://|socks5h://|socks4://|socks4a://|http://][USER:PASSWORD@]HOST:PORT",
+        {'x', "proxy", "URL", "Connect through [SCHEME://][USER:PASSWORD@]HOST:PORT; the scheme is http, https, "
+         "socks4, socks4a, socks5 or socks5h",
          proxy(client.transport.proxy), Secret::in_url},
         {0, "cert", "FILE", "Trust these certificates instead of the system's",
          path(client.transport.certificate_file)},

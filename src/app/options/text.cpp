@@ -45,7 +45,7 @@ std::string suggestion(std::string_view word, const std::vector<std::string_view
     const std::string typed = lower_case(word.substr(0, longest_word));
     const auto distance = [&](std::string_view choice) { return edit_distance(typed, choice); };
     const auto nearest = std::ranges::min_element(choices, {}, distance);
-    if (nearest == choices.end() || distance(*nearest) > (typed.size() + 1) / 2 + typed.size() / 9) return "";
+    if (nearest == choices.end() || distance(*nearest) > typed.size() / 2) return "";
     return fmt::format("; did you mean '{}{}'?", prefix, *nearest);
 }
 

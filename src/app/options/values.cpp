@@ -27,9 +27,7 @@ bool has_hex_prefix(std::string_view text) { return text.starts_with("0x") || te
 }  // namespace
 
 u64 parse_whole_number(std::string_view text, u64 least, u64 most) {
-    // JSON writers spell 30 as 30.0.
-    const std::string_view digits = text.ends_with(".0") ? text.substr(0, text.size() - 2) : text;
-    const auto number = has_hex_prefix(text) ? number_in<u64>(text.substr(2), 16) : number_in<u64>(digits);
+    const auto number = has_hex_prefix(text) ? number_in<u64>(text.substr(2), 16) : number_in<u64>(text);
     if (!number || *number < least || *number > most) {
         reject(text, fmt::format("a whole number from {} to {}", least, most));
     }
