@@ -14,7 +14,11 @@ set(sources
   chain/groups/whirlpool.cu
   chain/groups/wide.cu
 
+  searches/keccak.cu
   searches/searches.cpp
+  searches/sha256.cu
+  searches/skein.cu
+  searches/whirlpoolx.cu
 )
 
 # The tests compile the same sources for pretend GPUs.

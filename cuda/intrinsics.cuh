@@ -154,6 +154,11 @@ HOST_DEVICE constexpr void pin([[maybe_unused]] Word& word) {
 #endif
 }
 
+// The bits of `set` where the mask has ones, and those of `clear` elsewhere.
+HOST_DEVICE constexpr u32 choose_bits(u32 mask, u32 set, u32 clear) {
+    return gate<(gate_a & gate_b) | (~gate_a & gate_c)>(mask, set, clear);
+}
+
 // The multiply unit runs beside the integer unit, and hashes leave it idle. What follows moves work to it.
 
 // The sum of the four products of bytes, plus `base`: picks a byte, scales it and makes an address in one
@@ -212,6 +217,23 @@ HOST_DEVICE void move_on_multiplier_if(bool condition, u64& to, u64 from) {
     to = join_halves(low, high);
 #else
     if (condition) to = from;
+#endif
+}
+
+// Data-centre cards also have a double-precision unit as wide as the integer one (Card::fast_doubles), and it
+// can shift: the bits of a double below 2^53 are a plain integer, counting steps of 2^-1074. On any other
+// card this is 32 times slower than a shift.
+enum class Shifts { on_integers, also_on_doubles };
+
+// word * Factor >> Bits, which must be below 2^53.
+template <u64 Factor, int Bits>
+HOST_DEVICE u64 scale_on_doubles(u32 word) {
+    static_assert(0xffffffff * Factor >> Bits >> 53 == 0);
+#ifdef __CUDA_ARCH__
+    constexpr double factor = static_cast<double>(Factor) / static_cast<double>(u64{1} << Bits);
+    return __double_as_longlong(__dmul_rz(__longlong_as_double(join_halves(word, 0)), factor));
+#else
+    return word * Factor >> Bits;
 #endif
 }
 

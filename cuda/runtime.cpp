@@ -32,7 +32,8 @@ Card bind_card(int gpu) {
     check(cudaSetDevice(gpu), "cudaSetDevice");
     check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "cudaSetDeviceFlags");
     return {.multiprocessors = static_cast<u32>(attribute_of(gpu, cudaDevAttrMultiProcessorCount)),
-            .shared_bytes = static_cast<u32>(attribute_of(gpu, cudaDevAttrMaxSharedMemoryPerBlockOptin))};
+            .shared_bytes = static_cast<u32>(attribute_of(gpu, cudaDevAttrMaxSharedMemoryPerBlockOptin)),
+            .fast_doubles = attribute_of(gpu, cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 2};
 }
 
 u64 free_device_bytes() {

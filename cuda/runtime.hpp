@@ -59,6 +59,7 @@ void upload(void* destination, std::span<const std::byte> bytes);
 struct Card {
     u32 multiprocessors = 0;
     u32 shared_bytes = 0;  // the most for one block; 64 KB or more
+    bool fast_doubles = false;  // as many double-precision lanes as integer ones
 };
 
 // Makes this the calling thread's card.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/hashes/hash.cuh"
+#include "cuda/rotations.cuh"
 
 // Keccak as submitted to the SHA-3 competition: its padding starts with 0x01, where SHA-3's starts with 0x06.
 namespace lodeminer::cuda {
@@ -56,6 +57,7 @@ HOST_DEVICE u64 gate64(u64 a, u64 b, u64 c) {
                        gate<Table>(high_half(a), high_half(b), high_half(c)));
 }
 
+template <Shifts Where = Shifts::on_integers>
 HOST_DEVICE void apply_round(State& a, u64 constant) {
     constexpr int sum = gate_a ^ gate_b ^ gate_c;
     constexpr int chi = gate_a ^ (~gate_b & gate_c);
@@ -67,7 +69,7 @@ HOST_DEVICE void apply_round(State& a, u64 constant) {
     State b;
     unrolled<25>([&](auto lane) {
         const u64 theta = gate64<sum>(a[lane], parity[(lane + 4) % 5], rotl64<1>(parity[(lane + 1) % 5]));
-        b[destination_of(lane)] = rotl64<rotation_of(lane)>(theta);
+        b[destination_of(lane)] = rotl64<Where, rotation_of(lane)>(theta);
     });
     unrolled<25>([&](auto lane) {
         constexpr int row = lane / 5 * 5;
@@ -76,46 +78,52 @@ HOST_DEVICE void apply_round(State& a, u64 constant) {
     a[0] ^= constant;
 }
 
-// Keccak-f[1600]. The last round stands apart, so that the compiler drops the lanes that nobody reads.
-template <int Unroll>
+// Keccak-f[1600].
 HOST_DEVICE void permute(State& state) {
-#pragma unroll Unroll
-    for (int round = 0; round < rounds - 1; ++round) apply_round(state, round_constant(round));
-    apply_round(state, round_constant(rounds - 1));
+#pragma unroll 1
+    for (int round = 0; round < rounds; ++round) apply_round(state, round_constant(round));
 }
 
 // The sponge with an output of `Bits`, for messages of whole lanes.
-template <int Bits, int Unroll>
+template <int Bits>
 struct Sponge {
     static constexpr int rate = 25 - 2 * Bits / 64;  // in lanes
 
     State state{};
 
     template <std::size_t Count>
-    HOST_DEVICE void absorb_first_block(const Words<Count>& message) {
+    HOST_DEVICE void add_first_block(const Words<Count>& message) {
         unrolled<rate>([&](auto i) { state[i] ^= word64(message, i); });
-        permute<Unroll>(state);
     }
 
-    // Absorbs the message's last block, which may be its only one.
+    // What is left of the message after whole blocks, and the padding.
     template <std::size_t Count>
-    HOST_DEVICE Value finish(const Words<Count>& message) {
+    HOST_DEVICE void add_last_block(const Words<Count>& message) {
         constexpr int rest = Count / 2 % rate;
         unrolled<rest>([&](auto i) { state[i] ^= word64(message, Count / 2 - rest + i); });
         state[rest] ^= 1;
         state[rate - 1] ^= u64{1} << 63;
-        permute<Unroll>(state);
+    }
+
+    HOST_DEVICE Value output() const {
         Value value{};
         unrolled<Bits / 64>([&](auto i) { set_word64(value, i, state[i]); });
         return value;
     }
 
+    // For one block or two, with one copy of the permutation.
     template <std::size_t Count>
-    HOST_DEVICE static Value hash(const Words<Count>& message) {
-        static_assert(Count / 2 < 2 * rate);
+    DEVICE static Value hash(const Words<Count>& message) {
+        constexpr int whole_blocks = Count / 2 / rate;
+        static_assert(whole_blocks < 2);
         Sponge sponge;
-        if constexpr (Count / 2 >= rate) sponge.absorb_first_block(message);
-        return sponge.finish(message);
+        if constexpr (whole_blocks == 1) sponge.add_first_block(message);
+#pragma unroll 1
+        for (int block = 0; block <= whole_blocks; ++block) {
+            if (block == whole_blocks) sponge.add_last_block(message);
+            permute(sponge.state);
+        }
+        return sponge.output();
     }
 };
 
@@ -126,13 +134,13 @@ struct Keccak256 {
 
     template <std::size_t Count>
     DEVICE static Value hash(const Words<Count>& message) {
-        return keccak::Sponge<256, 1>::hash(message);
+        return keccak::Sponge<256>::hash(message);
     }
 };
 
 struct Keccak512 {
     static constexpr Stage stage = Stage::keccak512;
-    using Sponge = keccak::Sponge<512, 1>;
+    using Sponge = keccak::Sponge<512>;
 
     template <std::size_t Count>
     DEVICE static Value hash(const Words<Count>& message) {
@@ -141,13 +149,16 @@ struct Keccak512 {
 
     static Midstate midstate(const HeaderWords& header) {
         Sponge sponge;
-        sponge.absorb_first_block(header.words);
+        sponge.add_first_block(header.words);
+        keccak::permute(sponge.state);
         return as_words<Midstate>(sponge.state);
     }
 
     DEVICE static Value resume(const PreparedHeader& header, u32 nonce) {
         Sponge sponge{first_words64<25>(header.midstate)};
-        return sponge.finish(header.with_nonce(nonce));
+        sponge.add_last_block(header.with_nonce(nonce));
+        keccak::permute(sponge.state);
+        return sponge.output();
     }
 };
 

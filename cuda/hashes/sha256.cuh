@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
 #include "cuda/hashes/hash.cuh"
+#include "cuda/rotations.cuh"
 
 // SHA-256, after FIPS 180-4. Inside the namespace, words are big-endian numbers.
 namespace lodeminer::cuda {
@@ -31,33 +33,94 @@ constexpr Words<Count> roots_of_primes(int degree) {
     return fractions;
 }
 
-constexpr State initial_words = roots_of_primes<8>(2);
-constexpr Words<64> round_constants = roots_of_primes<64>(3);
-
 HOST_DEVICE State initial_state() {
-    constexpr State state = initial_words;
+    constexpr State state = roots_of_primes<8>(2);
     return state;
 }
 
-HOST_DEVICE u32 choose(u32 x, u32 y, u32 z) { return (x & y) ^ (~x & z); }
-HOST_DEVICE u32 majority(u32 x, u32 y, u32 z) { return (x & y) ^ (x & z) ^ (y & z); }
-HOST_DEVICE u32 big_sigma0(u32 x) { return xor3(rotr32<2>(x), rotr32<13>(x), rotr32<22>(x)); }
-HOST_DEVICE u32 big_sigma1(u32 x) { return xor3(rotr32<6>(x), rotr32<11>(x), rotr32<25>(x)); }
-HOST_DEVICE u32 small_sigma0(u32 x) { return xor3(rotr32<7>(x), rotr32<18>(x), x >> 3); }
-HOST_DEVICE u32 small_sigma1(u32 x) { return xor3(rotr32<17>(x), rotr32<19>(x), x >> 10); }
+constexpr Words<64> host_round_constants = roots_of_primes<64>(3);
+__constant__ constexpr Words<64> device_round_constants = host_round_constants;
 
-HOST_DEVICE State compress(const State& before, Block w) {
-    State state = before;
-    unrolled<64>([&](auto t) {
-        if constexpr (t >= 16)
-            w[t % 16] += small_sigma0(w[(t - 15) % 16]) + w[(t - 7) % 16] + small_sigma1(w[(t - 2) % 16]);
-        constexpr u32 constant = round_constants[t];
-        const auto [a, b, c, d, e, f, g, h] = state;
-        const u32 t1 = h + constant + w[t % 16] + choose(e, f, g) + big_sigma1(e);
-        state = {t1 + majority(a, b, c) + big_sigma0(a), a, b, c, d + t1, e, f, g};
+HOST_DEVICE u32 round_constant(int round) {
+#ifdef __CUDA_ARCH__
+    return device_round_constants[round];
+#else
+    return host_round_constants[round];
+#endif
+}
+
+template <Shifts Where, int First, int Second, int Third>
+HOST_DEVICE u32 big_sigma(u32 x) {
+    return rotr32<Where, First>(x) ^ rotr32<Where, Second>(x) ^ rotr32<Where, Third>(x);
+}
+
+template <Shifts Where, int First, int Second, int Shift>
+HOST_DEVICE constexpr u32 small_sigma(u32 x) {
+    return rotr32<Where, First>(x) ^ rotr32<Where, Second>(x) ^ shift_right<Where, Shift>(x);
+}
+
+// Replaces sixteen words of the message schedule with the next sixteen.
+template <Shifts Where>
+HOST_DEVICE constexpr void expand(Block& w) {
+    unrolled<16>([&](auto t) {
+        w[t] += small_sigma<Where, 7, 18, 3>(w[(t + 1) % 16]) + w[(t + 9) % 16] +
+                small_sigma<Where, 17, 19, 10>(w[(t + 14) % 16]);
     });
+}
+
+HOST_DEVICE u32 sum_on_multiplier(u32 sum, auto... terms) {
+    ((sum = add_on_multiplier(terms, sum)), ...);
+    return sum;
+}
+
+// `addend` is the round's constant plus its word of the schedule.
+template <Shifts Where>
+HOST_DEVICE void apply_round(State& state, u32 addend) {
+    constexpr int majority = (gate_a & gate_b) ^ (gate_a & gate_c) ^ (gate_b & gate_c);
+    const auto [a, b, c, d, e, f, g, h] = state;
+    const u32 t1 = sum_on_multiplier(h, addend, choose_bits(e, f, g), big_sigma<Where, 6, 11, 25>(e));
+    const u32 next_a = sum_on_multiplier(t1, gate<majority>(a, b, c), big_sigma<Where, 2, 13, 22>(a));
+    state = {next_a, a, b, c, add_on_multiplier(t1, d), e, f, g};
+}
+
+HOST_DEVICE State feed_forward(State state, const State& before) {
     unrolled<8>([&](auto i) { state[i] += before[i]; });
     return state;
+}
+
+// Four times sixteen rounds. Unrolled, the code is 25 KB, but the compiler can drop the work that constants
+// in the block or unread words of the result make needless.
+template <Shifts Where = Shifts::on_integers, int Unroll = 1>
+HOST_DEVICE State compress(const State& before, Block w) {
+    State state = before;
+#pragma unroll Unroll
+    for (int first = 0; first < 64; first += 16) {
+        unrolled<16>([&](auto t) { apply_round<Where>(state, round_constant(first + t) + w[t]); });
+        if (first < 48) expand<Where>(w);
+    }
+    return feed_forward(state, before);
+}
+
+// The block that pads a 64-byte message, with its whole schedule and the round constants added.
+__constant__ constexpr Words<64> padding_addends = [] {
+    Words<64> addends = host_round_constants;
+    Block w{0x80000000};
+    w[15] = 512;
+    for (int first = 0; first < 64; first += 16, expand<Shifts::on_integers>(w)) {
+        for (int t = 0; t < 16; ++t) addends[first + t] += w[t];
+    }
+    return addends;
+}();
+
+// The last eight rounds stand apart, so that the compiler drops those that an unread result makes needless.
+template <Shifts Where = Shifts::on_integers>
+DEVICE State compress_padding(const State& before) {
+    State state = before;
+#pragma unroll 1
+    for (int first = 0; first < 56; first += 8)
+        unrolled<8>([&](auto t) { apply_round<Where>(state, padding_addends[first + t]); });
+    unrolled<8>([&](auto t) { apply_round<Where>(state, padding_addends[56 + t]); });
+    return feed_forward(state, before);
 }
 
 template <std::size_t Count>
@@ -67,16 +130,22 @@ HOST_DEVICE Block first_block(const Words<Count>& message) {
     return block;
 }
 
-// What is left of the message after whole blocks, and the padding.
+// The last block of a message of `bits` that ends in `rest`.
+template <std::size_t Count>
+HOST_DEVICE Block padded(const Words<Count>& rest, u32 bits) {
+    static_assert(Count < 14, "the length must fit");
+    Block block{};
+    unrolled<Count>([&](auto i) { block[i] = rest[i]; });
+    block[Count] = 0x80000000;
+    block[15] = bits;
+    return block;
+}
+
 template <std::size_t Count>
 HOST_DEVICE Block last_block(const Words<Count>& message) {
-    constexpr int rest = Count % 16;
-    static_assert(rest < 14, "the length must fit");
-    Block block{};
-    unrolled<rest>([&](auto i) { block[i] = swap_bytes(message[Count - rest + i]); });
-    block[rest] = 0x80000000;
-    block[15] = 32 * Count;
-    return block;
+    Words<Count % 16> rest;
+    unrolled<Count % 16>([&](auto i) { rest[i] = swap_bytes(message[Count / 16 * 16 + i]); });
+    return padded(rest, 32 * Count);
 }
 
 HOST_DEVICE Value value_of(const State& state) {
@@ -93,10 +162,12 @@ struct Sha256 {
     template <std::size_t Count>
     DEVICE static Value hash(const Words<Count>& message) {
         using namespace sha256;
-        static_assert(Count < 32);
-        State state = initial_state();
-        if constexpr (Count >= 16) state = compress(state, first_block(message));
-        return value_of(compress(state, last_block(message)));
+        static_assert(Count <= 16);
+        if constexpr (Count == 16) {
+            return value_of(compress_padding(compress(initial_state(), first_block(message))));
+        } else {
+            return value_of(compress(initial_state(), last_block(message)));
+        }
     }
 
     static Midstate midstate(const HeaderWords& header) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/hashes/hash.cuh"
+#include "cuda/rotations.cuh"
 
 // Skein-512-512, version 1.3, and its block cipher Threefish-512.
 namespace lodeminer::cuda {
@@ -19,13 +20,27 @@ struct Tweak {
     u64 flags;
 };
 
+constexpr Tweak only_block_tweak() { return {64, Tweak::message | Tweak::first | Tweak::last}; }
+constexpr Tweak header_tail_tweak() { return {Header::plain_size, Tweak::message | Tweak::last}; }
+constexpr Tweak output_tweak() { return {8, Tweak::output | Tweak::first | Tweak::last}; }
+
 // The chaining value after the configuration block.
 constexpr Block initial_value() {
     return {0x4903adff749c51ce, 0x0d95de399746df03, 0x8fd1934127c79bce, 0x9a255629ff352cb1,
             0x5db62599df6ca7b0, 0xeabe394ca9d5c3f4, 0x991112c71a75b523, 0xae18a40b660fcc33};
 }
 
-// Yields Threefish's 19 subkeys in turn. It rotates its words rather than index them, so that they stay in
+// The integer unit adds three terms at the price of two. So it takes the even words, to which the next round
+// adds again, and those from `FirstTweaked` on.
+template <int FirstTweaked>
+HOST_DEVICE void add_subkey(Block& state, const Block& subkey) {
+    unrolled<8>([&](auto i) {
+        state[i] =
+            i % 2 == 0 || i >= FirstTweaked ? state[i] + subkey[i] : add_on_multiplier(state[i], subkey[i]);
+    });
+}
+
+// Adds Threefish's 19 subkeys in turn. It rotates its words rather than index them, so that they stay in
 // registers inside a loop.
 class KeySchedule {
 public:
@@ -38,12 +53,12 @@ public:
         });
     }
 
-    HOST_DEVICE Block next() {
+    HOST_DEVICE void add_next_to(Block& state) {
         const Words64<9> k = key_;
         const Words64<3> t = tweak_;
         key_ = {k[1], k[2], k[3], k[4], k[5], k[6], k[7], k[8], k[0]};
         tweak_ = {t[1], t[2], t[0]};
-        return {k[0], k[1], k[2], k[3], k[4], k[5] + t[0], k[6] + t[1], k[7] + number_++};
+        add_subkey<5>(state, {k[0], k[1], k[2], k[3], k[4], k[5] + t[0], k[6] + t[1], k[7] + number_++});
     }
 
 private:
@@ -64,86 +79,81 @@ constexpr int rotation_of(int round, int pair) {
     return rotations[round][pair];
 }
 
-template <int Round>
+// Only every other pair may rotate on doubles, which keeps the units in balance.
+template <Shifts Where, int Round>
 HOST_DEVICE void mix_and_permute(Block& v) {
     unrolled<4>([&](auto pair) {
+        constexpr int bits = rotation_of(Round, pair);
         u64& left = v[2 * pair];
         u64& right = v[2 * pair + 1];
-        left = add_on_multiplier(left, right);
-        right = rotl64<rotation_of(Round, pair)>(right) ^ left;
+        left = Round % 4 == 0 ? left + right : add_on_multiplier(left, right);
+        right = rotl64_xor<pair % 2 == 0 ? Where : Shifts::on_integers, bits>(right, left);
     });
     v = {v[2], v[1], v[4], v[7], v[6], v[5], v[0], v[3]};
 }
 
-HOST_DEVICE void add_subkey(Block& state, const Block& subkey) {
-    unrolled<8>([&](auto i) { state[i] = add_on_multiplier(state[i], subkey[i]); });
-}
-
-// Threefish-512: nine times eight rounds, of which `Unroll` are laid out in a row.
-template <int Unroll, class Schedule>
+// Threefish-512.
+template <Shifts Where, int Unroll = 1, class Schedule>
 HOST_DEVICE Block encrypt(Block state, Schedule subkeys) {
-    const Block whitening = subkeys.next();
-    unrolled<8>([&](auto i) { state[i] += whitening[i]; });
 #pragma unroll Unroll
     for (int pass = 0; pass < 9; ++pass) {
         unrolled<8>([&](auto round) {
-            mix_and_permute<round>(state);
-            if constexpr (round % 4 == 3) add_subkey(state, subkeys.next());
+            if constexpr (round % 4 == 0) subkeys.add_next_to(state);
+            mix_and_permute<Where, round>(state);
         });
     }
+    subkeys.add_next_to(state);
     return state;
 }
 
 // One step of UBI, under the key and tweak that `subkeys` come from.
-template <int Unroll, class Schedule>
+template <Shifts Where = Shifts::on_integers, int Unroll = 1, class Schedule>
 HOST_DEVICE Block absorb(const Block& message, const Schedule& subkeys) {
-    Block chained = encrypt<Unroll>(message, subkeys);
+    Block chained = encrypt<Where, Unroll>(message, subkeys);
     unrolled<8>([&](auto i) { chained[i] ^= message[i]; });
     return chained;
 }
 
-template <int Unroll>
-HOST_DEVICE Value output(const Block& chained) {
-    const KeySchedule subkeys{chained, {8, Tweak::output | Tweak::first | Tweak::last}};
-    return as_words(encrypt<Unroll>(Block{}, subkeys));
+// Absorbs a message's last block and makes the output, with one copy of Threefish for both.
+template <Shifts Where = Shifts::on_integers>
+DEVICE Block finish(Block chained, Tweak tweak, Block block) {
+#pragma unroll 1
+    for (int step = 0; step < 2; ++step) {
+        chained = absorb<Where>(block, KeySchedule{chained, tweak});
+        tweak = output_tweak();
+        block = {};
+    }
+    return chained;
 }
 
-template <int Unroll>
-HOST_DEVICE Value hash(const Value& message) {
-    const KeySchedule subkeys{initial_value(), {64, Tweak::message | Tweak::first | Tweak::last}};
-    return output<Unroll>(absorb<Unroll>(first_words64<8>(message), subkeys));
-}
-
-// A header's second block, and the subkeys for it.
+// A header's second block.
 HOST_DEVICE Block header_tail(const HeaderWords& header, u32 nonce) {
     return {word64(header.words, 8), join_halves(header.words[18], nonce)};
 }
 
-HOST_DEVICE KeySchedule header_tail_schedule(const Midstate& midstate) {
-    return {first_words64<8>(midstate), {Header::plain_size, Tweak::message | Tweak::last}};
+inline Block absorb_first_block(const HeaderWords& header) {
+    return absorb(first_words64<8>(header.words),
+                  KeySchedule{initial_value(), {64, Tweak::message | Tweak::first}});
 }
 
 }  // namespace skein
 
 struct Skein512 {
     static constexpr Stage stage = Stage::skein512;
-    static constexpr int unroll = 1;
 
-    template <std::size_t Count>
-    DEVICE static Value hash(const Words<Count>& message) {
-        return skein::hash<unroll>(message);
+    DEVICE static Value hash(const Value& message) {
+        using namespace skein;
+        return as_words(finish(initial_value(), only_block_tweak(), first_words64<8>(message)));
     }
 
     static Midstate midstate(const HeaderWords& header) {
-        using namespace skein;
-        const KeySchedule subkeys{initial_value(), {64, Tweak::message | Tweak::first}};
-        return as_words<Midstate>(absorb<1>(first_words64<8>(header.words), subkeys));
+        return as_words<Midstate>(skein::absorb_first_block(header));
     }
 
     DEVICE static Value resume(const PreparedHeader& header, u32 nonce) {
         using namespace skein;
-        return output<unroll>(
-            absorb<unroll>(header_tail(header, nonce), header_tail_schedule(header.midstate)));
+        return as_words(
+            finish(first_words64<8>(header.midstate), header_tail_tweak(), header_tail(header, nonce)));
     }
 };
 

@@ -75,11 +75,10 @@ constexpr Words64<rounds + 1> round_constants = [] {
     return constants;
 }();
 
-template <u64 Matrix>
-constexpr Rows plain_round(const Rows& state, Rows key) {
+// `table` holds the contributions.
+constexpr Rows plain_round(const Words64<256>& table, const Rows& state, Rows key) {
     for (int i = 0; i < 8; ++i) {
-        for (int j = 0; j < 8; ++j)
-            key[(i + j) % 8] ^= std::rotl(contributions<Matrix>[column_of(state[i], j)], 8 * j);
+        for (int j = 0; j < 8; ++j) key[(i + j) % 8] ^= std::rotl(table[column_of(state[i], j)], 8 * j);
     }
     return key;
 }
@@ -88,7 +87,7 @@ template <u64 Matrix>
 constexpr RoundKeys expand_key(const Rows& key) {
     RoundKeys keys{key};
     for (int round = 1; round <= rounds; ++round)
-        keys[round] = plain_round<Matrix>(keys[round - 1], {round_constants[round]});
+        keys[round] = plain_round(contributions<Matrix>, keys[round - 1], {round_constants[round]});
     return keys;
 }
 
@@ -115,7 +114,8 @@ RoundKeys keys_after_first_block(const HeaderWords& header) {
     constexpr RoundKeys keys = expand_key<Matrix>({});
     const Rows block = first_words64<8>(header.words);
     Rows state = block;
-    for (int round = 1; round <= rounds; ++round) state = plain_round<Matrix>(state, keys[round]);
+    for (int round = 1; round <= rounds; ++round)
+        state = plain_round(contributions<Matrix>, state, keys[round]);
     return expand_key<Matrix>(sum(state, block));
 }
 

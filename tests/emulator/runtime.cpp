@@ -103,6 +103,7 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
             case cudaDevAttrMemoryClockRate: *value = 2'000'000; break;
             case cudaDevAttrMultiProcessorCount: *value = multiprocessors; break;
             case cudaDevAttrMaxSharedMemoryPerBlockOptin: *value = shared_bytes(); break;
+            case cudaDevAttrSingleToDoublePrecisionPerfRatio: *value = 2; break;
         }
     });
 }
@@ -160,6 +161,10 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) 
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
+    return attempt(__func__, [] {});
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t /*stream*/, cudaEvent_t /*event*/) {
     return attempt(__func__, [] {});
 }
 

@@ -85,6 +85,7 @@ enum cudaDeviceAttr {
     cudaDevAttrMemoryClockRate,
     cudaDevAttrMultiProcessorCount,
     cudaDevAttrMaxSharedMemoryPerBlockOptin,
+    cudaDevAttrSingleToDoublePrecisionPerfRatio,
 };
 enum : unsigned {
     cudaStreamNonBlocking = 1,
@@ -133,6 +134,7 @@ cudaError_t cudaMemcpyAsync(void* destination, const void* source, std::size_t s
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t size, cudaStream_t stream);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "cuda/search.hpp"
+
+// The dedicated searches, each compiled on its own.
+namespace lodeminer::cuda {
+
+std::unique_ptr<Search> whirlpoolx_search(const Card& card);
+std::unique_ptr<Search> whirlpoolx2_search(const Card& card);
+std::unique_ptr<Search> skein_search(const Card& card);
+std::unique_ptr<Search> skein2_search(const Card& card);
+std::unique_ptr<Search> keccak_search(const Card& card);
+std::unique_ptr<Search> sha256d_search(const Card& card);
+std::unique_ptr<Search> sha256t_search(const Card& card);
+
+}  // namespace lodeminer::cuda

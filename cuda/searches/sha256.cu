@@ -1,0 +1,39 @@
+// SHA-256 of the header, and of that hash once or twice more.
+
+#include "cuda/hashes/sha256.cuh"
+#include "cuda/searches/kernels.hpp"
+#include "cuda/searches/simple_search.cuh"
+
+namespace lodeminer::cuda {
+namespace {
+
+using namespace sha256;
+
+template <int Times>
+class RepeatedSha256 {
+public:
+    explicit RepeatedSha256(const HeaderWords& header)
+        : header_(header), midstate_(compress(initial_state(), first_block(header.words))) {}
+
+    DEVICE u32 top_word(u32 nonce) const {
+        State state = compress<Shifts::on_integers, 4>(midstate_, last_block(header_.with_nonce(nonce)));
+        unrolled<Times - 1>(
+            [&](auto) { state = compress<Shifts::on_integers, 4>(initial_state(), padded(state, 256)); });
+        return swap_bytes(state[7]);
+    }
+
+private:
+    HeaderWords header_;
+    State midstate_;
+};
+
+}  // namespace
+
+std::unique_ptr<Search> sha256d_search(const Card& /*card*/) {
+    return std::make_unique<SimpleSearch<RepeatedSha256<2>>>();
+}
+std::unique_ptr<Search> sha256t_search(const Card& /*card*/) {
+    return std::make_unique<SimpleSearch<RepeatedSha256<3>>>();
+}
+
+}  // namespace lodeminer::cuda

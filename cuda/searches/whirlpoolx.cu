@@ -1,0 +1,136 @@
+// Whirlpool of the header, with one part of the hash folded onto another, `Gap` rows further on.
+//
+// Two kinds of warp take nonces from one counter. Some hash by table and some in bit slices, so that neither
+// shared memory nor the integer unit rests.
+
+#include "cuda/offer.cuh"
+#include "cuda/searches/kernels.hpp"
+#include "cuda/searches/whirlpoolx_starts.cuh"
+
+namespace lodeminer::cuda {
+namespace {
+
+using namespace whirlpoolx;
+
+constexpr u32 table_warps = 8;
+constexpr u32 slice_warps = 8;
+constexpr u32 block_threads = (table_warps + slice_warps) * warp_size;
+
+// Those between the tabulated rounds and the last.
+constexpr int full_rounds = whirlpool::rounds - tabulated_rounds - 1;
+
+struct Job {
+    std::array<Slices, full_rounds> slice_keys;
+    std::array<Rows, full_rounds> table_keys;
+    u32 top_word_key;  // what the last key and the feed-forward add to the top word
+    const StartTables* starts;
+};
+
+template <int Gap, u32 Columns>
+DEVICE void try_by_table(const Table<Columns>& table, const Job& job, const Goal& goal, u32 tile) {
+    const auto& starts = job.starts->rows;
+    const Value common = starts.gather(starts.share_of(tile));
+#pragma unroll 1
+    for (u32 first = 0; first < tile_size; first += warp_size) {
+        const u32 nonce = tile + first + lane_index();
+        Rows state = first_words64<8>(starts.add_lowest(common, nonce));
+#pragma unroll 1
+        for (int round = 0; round < full_rounds; ++round)
+            state = table.apply_round(state, job.table_keys[round]);
+        const u32 top_word = top_word_of<Gap>(table, [&](int i, int j) { return byte_of(state[i], j); });
+        offer(goal, nonce, top_word ^ job.top_word_key);
+    }
+}
+
+template <int Gap, u32 Columns>
+DEVICE void try_in_slices(const Table<Columns>& table, const Job& job, const Goal& goal, u32 tile) {
+    const auto& starts = job.starts->slices;
+    const auto share = starts.share_of(tile);
+#pragma unroll 1
+    for (u32 first = 0; first < tile_size; first += warp_size * nonces_in_slice) {
+        const u32 nonce = tile + first + lane_index() * nonces_in_slice;
+        auto state = std::bit_cast<Slices>(starts.add_lowest(starts.gather(share), nonce));
+#pragma unroll 1
+        for (int round = 0; round < full_rounds; ++round) state = apply_round(state, job.slice_keys[round]);
+        const auto top_words = top_words_of<Gap>(table, state);
+        unrolled<nonces_in_slice>([&](auto n) { offer(goal, nonce + n, top_words[n] ^ job.top_word_key); });
+    }
+}
+
+HOST_DEVICE u32 tiles_of(const Goal& goal) {
+    return (goal.first_nonce % tile_size + goal.count + tile_size - 1) / tile_size;
+}
+
+template <int Gap, u32 Columns>
+__global__ void __launch_bounds__(block_threads, 1)
+    try_nonces(const __grid_constant__ Job job, const __grid_constant__ Goal goal) {
+    const Table<Columns> table;
+    // The shuffle tells the compiler that all lanes agree, so that it keeps the keys in uniform registers.
+    const bool by_table = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0) < table_warps;
+    for (u32 taken = 0; (taken = take_for_warp(&goal.findings->next_work, 1)) < tiles_of(goal);) {
+        const u32 tile = (goal.first_nonce / tile_size + taken) * tile_size;
+        if (by_table) {
+            try_by_table<Gap>(table, job, goal, tile);
+        } else {
+            try_in_slices<Gap>(table, job, goal, tile);
+        }
+    }
+}
+
+__global__ void tabulate_starts(const __grid_constant__ StartKeys keys, StartTables* tables) {
+    tabulate(keys, *tables);
+}
+
+template <int Gap, u32 Columns>
+class FoldedSearch final : public Search {
+public:
+    explicit FoldedSearch(const Card& card)
+        : grid_(resident_grid(card, try_nonces<Gap, Columns>, block_threads, Table<Columns>::bytes)) {}
+
+    void prepare(const Puzzle& puzzle) override {
+        using namespace whirlpool;
+        const HeaderWords header = HeaderWords::of(puzzle.header);
+        const RoundKeys keys = keys_after_first_block<final_matrix>(header);
+        const Rows input = whirlpool::sum(keys[0], last_block(header.with_nonce(0)));
+        launch(tabulate_starts, {.blocks = 4, .threads = 256}, stream_.get(),
+               StartKeys{input, keys[1], keys[2]}, starts_.get());
+        check(cudaEventRecord(tabulated_.get(), stream_.get()), "cudaEventRecord");
+
+        for (int round = 0; round < full_rounds; ++round) {
+            const Rows& key = keys[1 + tabulated_rounds + round];
+            std::ranges::transform(key, job_.table_keys[round].begin(), Table<Columns>::key_for);
+            job_.slice_keys[round] = slice_key(key);
+        }
+        const Rows added_last = whirlpool::sum(input, keys[rounds]);
+        job_.top_word_key = high_half(added_last[top_row] ^ added_last[top_row + Gap]);
+    }
+
+    void start(const Batch& batch) override {
+        check(cudaStreamWaitEvent(batch.stream, tabulated_.get()), "cudaStreamWaitEvent");
+        Grid grid = grid_;
+        grid.blocks = std::min(grid.blocks, tiles_of(batch.goal));
+        launch(try_nonces<Gap, Columns>, grid, batch.stream, job_, batch.goal);
+    }
+
+    u64 batch_alignment() const override { return tile_size; }
+
+private:
+    Grid grid_;
+    DeviceMemory<StartTables> starts_ = allocate<StartTables>();
+    Stream stream_ = make_stream();
+    Event tabulated_ = make_event();
+    Job job_{.starts = starts_.get()};
+};
+
+template <int Gap>
+std::unique_ptr<Search> folded_search(const Card& card) {
+    if (card.shared_bytes >= Table<4>::bytes) return std::make_unique<FoldedSearch<Gap, 4>>(card);
+    return std::make_unique<FoldedSearch<Gap, 2>>(card);
+}
+
+}  // namespace
+
+std::unique_ptr<Search> whirlpoolx_search(const Card& card) { return folded_search<2>(card); }
+std::unique_ptr<Search> whirlpoolx2_search(const Card& card) { return folded_search<4>(card); }
+
+}  // namespace lodeminer::cuda
