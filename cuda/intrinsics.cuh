@@ -172,6 +172,18 @@ HOST_DEVICE u32 dot_bytes(u32 word, u32 weights, u32 base) {
 #endif
 }
 
+// As one instruction. Left to itself, the compiler computes products ahead of a loop and runs out of
+// registers.
+HOST_DEVICE u32 multiply_add(u32 a, u32 b, u32 addend) {
+#ifdef __CUDA_ARCH__
+    u32 sum;
+    asm("mad.lo.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"(b), "r"(addend));
+    return sum;
+#else
+    return a * b + addend;
+#endif
+}
+
 // A 1 that the compiler cannot see, so that it keeps a multiplication. Every grid here has one dimension.
 HOST_DEVICE u32 opaque_one() {
 #ifdef __CUDA_ARCH__
@@ -262,6 +274,13 @@ DEVICE u32 lane_index() { return threadIdx.x % warp_size; }
 DEVICE void keep_in_step([[maybe_unused]] u32 threads) {
 #ifdef __CUDA_ARCH__
     asm volatile("bar.sync 1, %0;" : : "r"(threads));
+#endif
+}
+
+// Waits for those of the block's threads that have not ended. No result may depend on it.
+DEVICE void sync_remaining_threads() {
+#ifdef __CUDA_ARCH__
+    asm volatile("bar.sync 0;");
 #endif
 }
 

@@ -15,7 +15,8 @@ constexpr u32 message_bits = 512;
 // One of ECHO's words is an AES state of four columns, each held turned. Word 4 * column + row stands in that
 // column and row of the big state.
 using Word = Words<4>;
-using State = std::array<Word, 16>;
+using Column = std::array<Word, 4>;
+using State = std::array<Column, 4>;
 
 struct Tables {
     static constexpr u32 pages = 1;
@@ -41,8 +42,8 @@ DEVICE constexpr Word substitute(const AnyLookup& lookup, const Word& word, u32 
 }
 
 // The counter starts at the message's length, and never carries out of its lowest byte.
-DEVICE u32 turned_counter(u32 round, u32 index) {
-    return turned(message_bits + 16 * round) + index * turned(1);
+DEVICE u32 turned_counter(Turn turn, u32 steps) {
+    return multiply_add(steps, turn.apply(1), turn.apply(message_bits));
 }
 
 // The chaining value is words 0 to 7, the message 8 to 11, and the padding 12 to 15.
@@ -56,44 +57,58 @@ constexpr Word initial_word(u32 index) {
 DEVICE State first_sub_words(const Lookup<Tables>& lookup, const Value& message) {
     State state;
     unrolled<16>([&](auto index) {
+        Word& word = state[index / 4][index % 4];
         if constexpr (holds_message(index)) {
-            unrolled<4>([&](auto i) { state[index][i] = turned(message[index % 4 * 4 + i]); });
-            state[index] = substitute(lookup, state[index], turned_counter(0, index));
+            unrolled<4>([&](auto i) { word[i] = lookup.turn().apply(message[index % 4 * 4 + i]); });
+            word = substitute(lookup, word, turned_counter(lookup.turn(), index));
         } else {
             constexpr Word known =
                 substitute(PlainLookup<Tables>{}, initial_word(index), message_bits + index);
-            unrolled<4>([&](auto i) { state[index][i] = turned(known[i]); });
+            unrolled<4>([&](auto i) { word[i] = lookup.turn().apply(known[i]); });
         }
     });
     return state;
 }
 
-// BIG.SubWords for the words that BIG.ShiftRows moves to the even columns (parity 0), or to the odd ones.
-template <int Parity>
-DEVICE void sub_words(const Lookup<Tables>& lookup, State& state, u32 round) {
-    unrolled<16>([&](auto index) {
-        if constexpr ((index / 4 + index) % 2 == Parity)
-            state[index] = substitute(lookup, state[index], turned_counter(round, index));
+// BIG.MixColumns for one column.
+DEVICE void mix(Column& column) {
+    unrolled<4>([&](auto i) {
+        const Words<4> old{column[0][i], column[1][i], column[2][i], column[3][i]};
+        const u32 sum = old[0] ^ old[1] ^ old[2] ^ old[3];
+        unrolled<3>(
+            [&](auto row) { column[row][i] = aes::double_and_add(old[row] ^ old[row + 1], sum ^ old[row]); });
+        column[3][i] = sum ^ column[0][i] ^ column[1][i] ^ column[2][i];  // mixing keeps the sum
     });
 }
 
-// BIG.ShiftRows, then BIG.MixColumns.
-DEVICE State shift_and_mix(const State& state) {
-    State mixed;
-    unrolled<4>([&](auto column) {
-        unrolled<4>([&](auto i) {
-            const auto shifted = [&](int row) { return state[(column + row) % 4 * 4 + row][i]; };
-            const u32 sum = shifted(0) ^ shifted(1) ^ shifted(2) ^ shifted(3);
-            u32 last = sum;  // mixing keeps a column's sum
-            unrolled<3>([&](auto row) {
-                const u32 word = aes::double_and_add(shifted(row) ^ shifted(row + 1), sum ^ shifted(row));
-                mixed[4 * column + row][i] = word;
-                last ^= word;
-            });
-            mixed[4 * column + 3][i] = last;
-        });
+// BIG.ShiftRows.
+DEVICE State shifted(const State& state) {
+    State result;
+    unrolled<16>([&](auto i) { result[i / 4][i % 4] = state[(i / 4 + i) % 4][i % 4]; });
+    return result;
+}
+
+// The rest of a round for column `index`, when BIG.ShiftRows has come first.
+DEVICE Column substitute_and_mix(const Lookup<Tables>& lookup, Column column, u32 round, u32 index) {
+    unrolled<4>([&](auto row) {
+        column[row] = substitute(lookup, column[row],
+                                 turned_counter(lookup.turn(), 16 * round + (index + row) % 4 * 4 + row));
     });
-    return mixed;
+    mix(column);
+    return column;
+}
+
+// Of the last round only columns 0 and 2, which are all that the digest needs.
+DEVICE State later_rounds(const Lookup<Tables>& lookup, State state) {
+#pragma unroll 1
+    for (u32 round = 1;; ++round) {
+        state = shifted(state);
+        state[0] = substitute_and_mix(lookup, state[0], round, 0);
+        state[2] = substitute_and_mix(lookup, state[2], round, 2);
+        if (round == rounds - 1) return state;
+        state[1] = substitute_and_mix(lookup, state[1], round, 1);
+        state[3] = substitute_and_mix(lookup, state[3], round, 3);
+    }
 }
 
 }  // namespace echo
@@ -106,20 +121,15 @@ struct Echo512 {
     DEVICE static Value hash(const Words<Count>& message, SharedAddress table) {
         using namespace echo;
         const Table lookup{table};
-        State state = first_sub_words(lookup, message);
-#pragma unroll 1
-        for (u32 round = 1;; ++round) {
-            state = shift_and_mix(state);
-            sub_words<0>(lookup, state, round);
-            if (round == rounds - 1) break;  // the digest comes from columns 0 and 2
-            sub_words<1>(lookup, state, round);
-        }
-        state = shift_and_mix(state);
+        State state = shifted(first_sub_words(lookup, message));
+        unrolled<4>([&](auto column) { mix(state[column]); });
+        state = later_rounds(lookup, state);
 
         Value digest;
         unrolled<16>([&](auto i) {
             constexpr u32 chain = initial_word(i / 4)[i % 4];
-            digest[i] = chain ^ message[i] ^ unturned(state[i / 4][i % 4] ^ state[8 + i / 4][i % 4]);
+            digest[i] =
+                chain ^ message[i] ^ lookup.turn().undo(state[0][i / 4][i % 4] ^ state[2][i / 4][i % 4]);
         });
         return digest;
     }

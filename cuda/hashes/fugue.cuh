@@ -18,12 +18,12 @@ struct Tables {
     }
 };
 
-DEVICE State initial_state() {
+DEVICE State initial_state(Turn turn) {
     constexpr Words<16> initial_value{0x8807a57e, 0xe616af75, 0xc5d3e4db, 0xac9ab027, 0xd915f117, 0xb6eecc54,
                                       0x06e8020b, 0x4a92efd1, 0xaac6e2c9, 0xddb21398, 0xcae65838, 0x437f203f,
                                       0x25ea78e7, 0x951fddd6, 0xda6ed11d, 0xe13e3567};
     State state{};
-    unrolled<16>([&](auto i) { state[20 + i] = turned(swap_bytes(initial_value[i])); });
+    unrolled<16>([&](auto i) { state[20 + i] = turn.apply(swap_bytes(initial_value[i])); });
     return state;
 }
 
@@ -48,13 +48,13 @@ DEVICE void super_mix(const Lookup<Tables>& lookup, State& state) {
     unrolled<2>([&](auto j) {
         // Rows i and i + 2 of column j, then those of column j + 2.
         const auto quarter = [&](u32 i) {
-            return pick_bytes(columns[i + j], columns[(i + j + 2) % 4], from_turned(0x2460 ^ 0x1111 * i)) ^
-                   pick_bytes(rows[i], rows[i + 2], from_turned(0x4260 ^ 0x1111 * (i + j)));
+            return lookup.turn().pick_from(columns[i + j], columns[(i + j + 2) % 4], 0x2460 ^ 0x1111 * i) ^
+                   lookup.turn().pick_from(rows[i], rows[i + 2], 0x4260 ^ 0x1111 * (i + j));
         };
         const u32 even_rows = quarter(0);
         const u32 odd_rows = quarter(1);
-        state[j] = pick_bytes(even_rows, odd_rows, to_turned(0x5140));
-        state[j + 2] = pick_bytes(even_rows, odd_rows, to_turned(0x7362));
+        state[j] = lookup.turn().pick_into(even_rows, odd_rows, 0x5140);
+        state[j + 2] = lookup.turn().pick_into(even_rows, odd_rows, 0x7362);
     });
 }
 
@@ -97,7 +97,7 @@ DEVICE void absorb(const Lookup<Tables>& lookup, State& state, Words<Count> queu
 #pragma unroll 1
     for (u32 done = 0; done < Count; done += stride) {
         unrolled<stride>([&](auto i) {
-            insert(state, turned(queue[i]));
+            insert(state, lookup.turn().apply(queue[i]));
             sub_rounds(lookup, state);
         });
         unrolled<Count - stride>([&](auto i) { queue[i] = queue[i + stride]; });
@@ -118,7 +118,7 @@ DEVICE Value finish(const Lookup<Tables>& lookup, State& state) {
     spread_first_column<0>(state);
 
     Value digest;
-    unrolled<16>([&](auto i) { digest[i] = unturned(state[(i < 4 ? 1 : i / 4 * 9) + i % 4]); });
+    unrolled<16>([&](auto i) { digest[i] = lookup.turn().undo(state[(i < 4 ? 1 : i / 4 * 9) + i % 4]); });
     return digest;
 }
 
@@ -135,7 +135,7 @@ struct Fugue512 {
         unrolled<Count>([&](auto i) { padded[i] = message[i]; });
         padded[Count + 1] = swap_bytes(32 * Count);
 
-        fugue::State state = fugue::initial_state();
+        fugue::State state = fugue::initial_state(lookup.turn());
         fugue::absorb(lookup, state, padded);
         return fugue::finish(lookup, state);
     }

@@ -44,51 +44,101 @@ struct Q {
     static constexpr u32 shift(u32 row) { return Words<8>{1, 3, 5, 11, 0, 2, 4, 6}[row]; }
 };
 
-DEVICE u64 turned_column(u64 column) {
-    return join_halves(turned(low_half(column)), turned(high_half(column)));
-}
+// A region of the state: the bytes that are not known in advance.
+template <u32 Columns>
+struct FirstColumns {
+    static constexpr bool holds(u32 column, u32 /*row*/) { return column < Columns; }
+};
+using WholeState = FirstColumns<16>;
+
+// What is known in advance is worked out on plain columns, not turned ones.
 
 template <class Permutation>
-DEVICE u64 round_constant(u32 round, u32 column) {
-    const u32 unit = turned(1U << Permutation::counter_row / 2 * 8);
-    const u32 counter = 16 * column * unit + round * unit;
-    return Permutation::complement ^
-           (Permutation::counter_row % 2 == 0 ? join_halves(counter, 0) : join_halves(0, counter));
-}
-
-// SubBytes, ShiftBytes and MixBytes for one column, plus `sum`. Only the columns given contribute.
-template <class Permutation, int Column, std::size_t Columns>
-DEVICE u64 mixed_column(const Lookup<Tables>& lookup, const Words64<Columns>& state, u64 sum) {
-    unrolled<8>([&](auto row) {
-        constexpr u32 source = (Column + Permutation::shift(row)) % 16;
-        if constexpr (source < Columns) {
-            const u32 half = row % 2 == 0 ? low_half(state[source]) : high_half(state[source]);
-            sum ^= lookup(bit_of_row(row) / 8, half, row / 2);
-        }
-    });
-    return sum;
-}
-
-// What the padding after a message of `columns` adds to a column in the first round.
-template <class Permutation>
-constexpr u64 share_of_padding(u32 columns, u32 column) {
-    State padding{};
-    padding[columns] = 0x80;
-    padding[15] = u64{1} << bit_of_row(7) ^ Permutation::initial_value;
-    u64 sum = 0;
-    for (u32 row = 0; row < 8; ++row) {
-        const u32 source = (column + Permutation::shift(row)) % 16;
-        const u64 word = padding[source] ^ Permutation::complement ^
-                         u64{16 * source} << bit_of_row(Permutation::counter_row);
-        if (source >= columns) sum ^= Tables::entry(bit_of_row(row) / 8, word >> bit_of_row(row) & 255);
-    }
-    return sum;
-}
-
-template <class Permutation, std::size_t Columns>
-DEVICE Words64<Columns> add_round_constant(Words64<Columns> state, u32 round) {
-    unrolled<Columns>([&](auto column) { state[column] ^= round_constant<Permutation>(round, column); });
+constexpr State with_round_constant(State state, u32 round) {
+    for (u32 column = 0; column < 16; ++column)
+        state[column] ^= Permutation::complement ^ u64{16 * column + round}
+                                                       << bit_of_row(Permutation::counter_row);
     return state;
+}
+
+// The state in round 0, with its constant.
+template <class Permutation, std::size_t Count>
+constexpr State padded(const Words<Count>& message) {
+    State state{};
+    for (u32 i = 0; i < 4 * Count; ++i)
+        state[i / 8] |= u64{message[i / 4] >> i % 4 * 8 & 255} << bit_of_row(i % 8);
+    state[Count / 2] = 0x80;
+    state[15] = u64{1} << bit_of_row(7) ^ Permutation::initial_value;
+    return with_round_constant<Permutation>(state, 0);
+}
+
+// What the bytes outside a region add to the result of a round, together with the next round's constant.
+template <class Permutation, class Region>
+constexpr State known_share(const State& state, u32 round) {
+    State share{};
+    for (u32 column = 0; column < 16; ++column) {
+        for (u32 row = 0; row < 8; ++row) {
+            const u32 source = (column + Permutation::shift(row)) % 16;
+            if (!Region::holds(source, row))
+                share[column] ^= Tables::entry(bit_of_row(row) / 8, state[source] >> bit_of_row(row) & 255);
+        }
+    }
+    return with_round_constant<Permutation>(share, round + 1);
+}
+
+DEVICE u64 turned_column(Turn turn, u64 column) {
+    return join_halves(turn.apply(low_half(column)), turn.apply(high_half(column)));
+}
+
+DEVICE u64 column_of(Turn turn, u32 top_rows, u32 bottom_rows) {
+    return join_halves(turn.pick_into(top_rows, bottom_rows, 0x6420),
+                       turn.pick_into(top_rows, bottom_rows, 0x7531));
+}
+
+// Q's complement is hidden from the compiler, which would spend an instruction on each inversion.
+template <class Permutation>
+DEVICE u64 round_constant(Turn turn, u32 round, u32 column) {
+    const u32 unit = turn.apply(1U << bit_of_row(Permutation::counter_row) % 32);
+    if constexpr (std::is_same_v<Permutation, P>) {
+        return join_halves(multiply_add(unit, 16 * column, round * unit), 0);
+    } else {
+        return join_halves(0 - opaque_one(), multiply_add(unit, 0 - 16 * column, ~(round * unit)));
+    }
+}
+
+// SubBytes, ShiftBytes and MixBytes of a region, added to `addend(column)`.
+template <class Permutation, class Region, class Addend>
+DEVICE State mix(const Lookup<Tables>& lookup, const State& state, Addend addend) {
+    State mixed;
+    unrolled<16>([&](auto column) {
+        mixed[column] = addend(column);
+        unrolled<8>([&](auto row) {
+            constexpr u32 source = (column + Permutation::shift(row)) % 16;
+            if constexpr (Region::holds(source, row)) {
+                const u32 half = row % 2 == 0 ? low_half(state[source]) : high_half(state[source]);
+                mixed[column] ^= lookup(bit_of_row(row) / 8, half, row / 2);
+            }
+        });
+    });
+    return mixed;
+}
+
+// A round of which all but a region is known in advance.
+template <class Permutation, class Region>
+DEVICE State short_round(const Lookup<Tables>& lookup, const State& state, const State& share) {
+    return mix<Permutation, Region>(lookup, state,
+                                    [&](int column) { return turned_column(lookup.turn(), share[column]); });
+}
+
+// Round 0 of a message and its padding.
+template <class Permutation, std::size_t Columns>
+DEVICE State first_round(const Lookup<Tables>& lookup, const Words64<Columns>& message) {
+    using Message = FirstColumns<Columns>;
+    constexpr State share = known_share<Permutation, Message>(padded<Permutation>(Words<2 * Columns>{}), 0);
+    State state{};
+    unrolled<Columns>(
+        [&](auto i) { state[i] = message[i] ^ round_constant<Permutation>(lookup.turn(), 0, i); });
+    return short_round<Permutation, Message>(lookup, state, share);
 }
 
 // Rounds `first` to `end` - 1. Each ends by adding the next one's constant, for which its xors have a spare
@@ -97,48 +147,54 @@ template <class Permutation>
 DEVICE State run_rounds(const Lookup<Tables>& lookup, State state, u32 first, u32 end) {
 #pragma unroll 1
     for (u32 next = first + 1; next <= end; ++next) {
-        const State before = state;
-        unrolled<16>([&](auto column) {
-            state[column] =
-                mixed_column<Permutation, column>(lookup, before, round_constant<Permutation>(next, column));
+        state = mix<Permutation, WholeState>(lookup, state, [&](u32 column) {
+            return round_constant<Permutation>(lookup.turn(), next, column);
         });
     }
     return state;
 }
 
-// The permutation of a message, its padding and the initial value.
-template <class Permutation, std::size_t Columns>
-DEVICE State permute_block(const Lookup<Tables>& lookup, const Words64<Columns>& message) {
-    const Words64<Columns> start = add_round_constant<Permutation>(message, 0);
-    State state;
-    unrolled<16>([&](auto column) {
-        constexpr u64 padding = share_of_padding<Permutation>(Columns, column);
-        state[column] = mixed_column<Permutation, column>(lookup, start, turned_column(padding));
+// Adds the result of Q and the initial value to that of P, each of which has a round constant too many.
+DEVICE State chaining_value(Turn turn, State p, const State& q) {
+    unrolled<16>([&](auto i) {
+        p[i] ^= round_constant<P>(turn, rounds, i) ^ q[i] ^ round_constant<Q>(turn, rounds, i);
     });
-    state = run_rounds<Permutation>(lookup, add_round_constant<Permutation>(state, 1), 1, rounds);
-    return add_round_constant<Permutation>(state, rounds);
+    p[15] ^= turned_column(turn, P::initial_value);
+    return p;
 }
 
-template <std::size_t Count>
-DEVICE Words64<Count / 2> columns_of(const Words<Count>& message) {
-    Words64<Count / 2> columns;
-    unrolled<Count / 2>([&](auto i) {
-        columns[i] = join_halves(pick_bytes(message[2 * i], message[2 * i + 1], to_turned(0x6420)),
-                                 pick_bytes(message[2 * i], message[2 * i + 1], to_turned(0x7531)));
-    });
-    return columns;
-}
-
-// The last eight columns of P(chain) ^ chain.
-DEVICE Value output_of(const Lookup<Tables>& lookup, const State& chain) {
-    const State state = run_rounds<P>(lookup, add_round_constant<P>(chain, 0), 0, rounds - 1);
-    Value digest;
-    unrolled<8>([&](auto i) {
-        const u64 column = mixed_column<P, 8 + i>(lookup, state, chain[8 + i]);
-        digest[2 * i] = pick_bytes(low_half(column), high_half(column), from_turned(0x5140));
-        digest[2 * i + 1] = pick_bytes(low_half(column), high_half(column), from_turned(0x7362));
-    });
+// The last eight columns of P(h) ^ h, where h = P(iv ^ block) ^ Q(block) ^ iv.
+// `start(permutation, lookup, message)` gives the state in round `first`, and `run_p` does as run_rounds<P>.
+template <std::size_t Columns, class Start, class RunP>
+DEVICE Words64<8> digest_of(SharedAddress table, const Words64<Columns>& message, u32 first, Start start,
+                            RunP run_p) {
+    // Both uses of P share one loop, to spare the instruction cache. During the first, `kept` holds the
+    // message, and during the second the last columns of h.
+    Words64<Columns> kept = message;
+    State state = start(P{}, Lookup<Tables>{table}, kept);
+#pragma unroll 1
+    for (u32 pass = 0;; pass += opaque_one()) {
+        state = run_p(state, pass == 0 ? first : 0, rounds - pass);
+        if (pass != 0) break;
+        const Lookup<Tables> lookup{table};
+        const State other = run_rounds<Q>(lookup, start(Q{}, lookup, kept), first, rounds);
+        state = chaining_value(lookup.turn(), state, other);
+        unrolled<8>([&](auto i) { kept[i] = state[8 + i]; });
+        unrolled<16>([&](auto i) { state[i] ^= round_constant<P>(lookup.turn(), 0, i); });
+    }
+    state = mix<P, WholeState>(Lookup<Tables>{table}, state, [&](int column) { return kept[column % 8]; });
+    Words64<8> digest;
+    unrolled<8>([&](auto i) { digest[i] = state[8 + i]; });
     return digest;
+}
+
+DEVICE Value value_of(Turn turn, const Words64<8>& columns) {
+    Value value;
+    unrolled<8>([&](auto i) {
+        value[2 * i] = turn.pick_from(low_half(columns[i]), high_half(columns[i]), 0x5140);
+        value[2 * i + 1] = turn.pick_from(low_half(columns[i]), high_half(columns[i]), 0x7362);
+    });
+    return value;
 }
 
 }  // namespace groestl
@@ -150,13 +206,18 @@ struct Groestl512 {
     template <std::size_t Count>
     DEVICE static Value hash(const Words<Count>& message, SharedAddress table) {
         using namespace groestl;
-        const Table lookup{table};
-        const Words64<Count / 2> columns = columns_of(message);
-        State chain = permute_block<P>(lookup, columns);
-        const State other = permute_block<Q>(lookup, columns);
-        unrolled<16>([&](auto i) { chain[i] ^= other[i]; });
-        chain[15] ^= turned_column(P::initial_value);
-        return output_of(lookup, chain);
+        const Turn turn = Turn{hidden_lane()};
+        Words64<Count / 2> columns;
+        unrolled<Count / 2>(
+            [&](auto i) { columns[i] = column_of(turn, message[2 * i], message[2 * i + 1]); });
+        const auto start = []<class Permutation>(Permutation, const Table& lookup, const auto& block) {
+            return first_round<Permutation>(lookup, block);
+        };
+        const auto run_p = [&](const State& state, u32 first, u32 end) {
+            return run_rounds<P>(Table{table}, state, first, end);
+        };
+        const Words64<8> digest = digest_of(table, columns, 1, start, run_p);
+        return value_of(Turn{hidden_lane()}, digest);
     }
 };
 

@@ -15,16 +15,39 @@ namespace lodeminer::cuda {
 constexpr u32 table_row_bytes = 128;
 constexpr u32 table_page_bytes = 256 * table_row_bytes;
 
-DEVICE u32 lane_turn() { return threadIdx.x % 4; }
-DEVICE u32 turned_index(u32 index) { return (index + lane_turn()) % 4; }
-DEVICE u32 turned(u32 word) { return funnel_left(word, word, 8 * lane_turn()); }
-DEVICE u32 unturned(u32 word) { return funnel_left(word, word, 8 * ((4 - lane_turn()) % 4)); }
+// The lane's index, hidden from the compiler. Otherwise it works out all that depends on the lane ahead of
+// the kernel's loops, for every hash in the kernel, and spills the results. Called by the whole warp.
+DEVICE u32 hidden_lane() { return __shfl_sync(whole_warp, lane_index(), lane_index()); }
 
-// Selectors for pick_bytes that do the work of `selector` on two turned words, or that turn its result.
-DEVICE u32 from_turned(u32 selector) {
-    return (((selector & 0x3333) + 0x1111 * lane_turn()) & 0x3333) | (selector & 0x4444);
-}
-DEVICE u32 to_turned(u32 selector) { return (selector * 0x10001 << 4 * lane_turn()) >> 16; }
+class Turn {
+public:
+    DEVICE explicit Turn(u32 lane) : bytes_(lane % 4) {}
+
+    DEVICE u32 index(u32 plain_index) const { return (plain_index + bytes_) % 4; }
+    DEVICE u32 apply(u32 word) const { return funnel_left(word, word, 8 * bytes_); }
+    DEVICE u32 undo(u32 word) const { return funnel_left(word, word, 8 * ((4 - bytes_) % 4)); }
+
+    // A selector for pick_bytes that does to two turned words what `selector` does to plain ones.
+    DEVICE u32 reading(u32 selector) const {
+        return (((selector & 0x3333) + 0x1111 * bytes_) & 0x3333) | (selector & 0x4444);
+    }
+
+    // As pick_bytes, from turned words to a plain one, and from plain words to a turned one.
+    DEVICE u32 pick_from(u32 low, u32 high, u32 selector) const {
+        return pick_bytes(low, high, reading(selector));
+    }
+    DEVICE u32 pick_into(u32 low, u32 high, u32 selector) const {
+        return pick_bytes(low, high, (selector * 0x10001 << 4 * bytes_) >> 16);
+    }
+
+private:
+    u32 bytes_;
+};
+
+// Shorthands for hashes with registers to spare, which need not hide the lane.
+DEVICE u32 turned(u32 word) { return Turn{threadIdx.x}.apply(word); }
+DEVICE u32 unturned(u32 word) { return Turn{threadIdx.x}.undo(word); }
+DEVICE u32 from_turned(u32 selector) { return Turn{threadIdx.x}.reading(selector); }
 
 template <class Definition>
 __device__ constexpr auto table_entries = [] {
@@ -51,12 +74,10 @@ public:
         }
     }
 
-    DEVICE explicit Lookup(SharedAddress address) {
-        unrolled<4>([&](auto i) {
-            weights_[i] = table_row_bytes << 8 * turned_index(i);
-            slots_[i] = address + (threadIdx.x % slots / 4 * 4 + turned_index(i)) * entry_bytes;
-        });
-    }
+    // Called by the whole warp.
+    DEVICE explicit Lookup(SharedAddress address) : Lookup(address, hidden_lane()) {}
+
+    DEVICE Turn turn() const { return turn_; }
 
     // The entry for one byte of `word`. Both `byte` and the table's place in its page are turned.
     DEVICE Entry operator()(u32 table, u32 word, u32 byte) const {
@@ -68,6 +89,14 @@ private:
     static constexpr u32 entry_bytes = sizeof(Entry);
     static constexpr u32 slots = table_row_bytes / entry_bytes;
 
+    DEVICE Lookup(SharedAddress address, u32 lane) : turn_(lane) {
+        unrolled<4>([&](auto i) {
+            weights_[i] = table_row_bytes << 8 * turn_.index(i);
+            slots_[i] = address + (lane % slots / 4 * 4 + turn_.index(i)) * entry_bytes;
+        });
+    }
+
+    Turn turn_;
     Words<4> weights_;
     Words<4> slots_;
 };

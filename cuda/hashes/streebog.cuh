@@ -11,10 +11,10 @@ namespace streebog {
 constexpr u32 rounds = 12;
 
 // 64 bytes in memory order, so the number's most significant byte is the lowest of word 0. The eight tables
-// are unrelated, so a lane turns whole words: its element i holds word turned_word(i).
+// are unrelated, so a lane turns whole words: its element i holds word turned_word(lookup.turn(), i).
 using Block = Words64<8>;
 
-DEVICE u32 turned_word(u32 index) { return index / 4 * 4 + turned_index(index); }
+DEVICE u32 turned_word(Turn turn, u32 index) { return index / 4 * 4 + turn.index(index); }
 
 constexpr u64 in_memory_order(u64 number) {
     u64 word = 0;
@@ -72,9 +72,9 @@ __constant__ constexpr auto first_keys = [] {
     return keys;
 }();
 
-DEVICE Block read_turned(const Block& constant) {
+DEVICE Block read_turned(Turn turn, const Block& constant) {
     Block block;
-    unrolled<8>([&](auto i) { block[i] = constant[turned_word(i)]; });
+    unrolled<8>([&](auto i) { block[i] = constant[turned_word(turn, i)]; });
     return block;
 }
 
@@ -88,16 +88,15 @@ DEVICE Block rotate_words(Block block, u32 distance) {
     return block;
 }
 
-DEVICE Block turned_block(const Value& words) {
+DEVICE Block turned_block(Turn turn, const Value& words) {
     Block block;
     unrolled<8>([&](auto i) { block[i] = word64(words, i); });
-    return rotate_words(block, lane_turn());
+    return rotate_words(block, turn.index(0));
 }
 
-DEVICE Block turned_number(u32 number) {
+DEVICE Block turned_number(Turn turn, u32 number) {
     Block block{};
-    unrolled<4>(
-        [&](auto i) { block[4 + i] = turned_index(i) == 3 ? join_halves(0, swap_bytes(number)) : 0; });
+    unrolled<4>([&](auto i) { block[4 + i] = turn.index(i) == 3 ? join_halves(0, swap_bytes(number)) : 0; });
     return block;
 }
 
@@ -115,21 +114,22 @@ DEVICE Value sum_of(const Value& left, const Value& right) {
 // g, from the initial value.
 template <u64 InitialWord>
 DEVICE Block compress_first(const Lookup<Tables>& lookup, const Block& block) {
-    Block state = block ^ read_turned(first_keys<InitialWord>[0]);
+    Block state = block ^ read_turned(lookup.turn(), first_keys<InitialWord>[0]);
 #pragma unroll 1
     for (u32 round = 1; round <= rounds; ++round)
-        state = transform(lookup, state) ^ read_turned(first_keys<InitialWord>[round]);
+        state = transform(lookup, state) ^ read_turned(lookup.turn(), first_keys<InitialWord>[round]);
     return state ^ filled_with(InitialWord) ^ block;
 }
 
 // g, after `bits` bits of the message.
 DEVICE Block compress(const Lookup<Tables>& lookup, const Block& chain, const Block& block, u32 bits) {
-    const Block feed_forward = chain ^ block;
-    Block key = transform(lookup, chain ^ turned_number(bits));
+    Block feed_forward = chain ^ block;
+    for (u64& word : feed_forward) pin(word);  // or both terms stay in registers
+    Block key = transform(lookup, chain ^ turned_number(lookup.turn(), bits));
     Block state = block ^ key;
 #pragma unroll 1
     for (u32 round = 0; round < rounds; ++round) {
-        key = transform(lookup, key ^ read_turned(key_constants[round]));
+        key = transform(lookup, key ^ read_turned(lookup.turn(), key_constants[round]));
         state = transform(lookup, state) ^ key;
     }
     return state ^ feed_forward;
@@ -146,17 +146,17 @@ DEVICE Value hash(const Words<Count>& message, SharedAddress table) {
     last[15 - left_over] = swap_bytes(1);
 
     const Lookup<Tables> lookup{table};
-    Block chain = compress_first<InitialWord>(lookup, turned_block(first));
-    const Block checksum = turned_block(sum_of(first, last));
-    Block block = turned_block(last);
+    Block chain = compress_first<InitialWord>(lookup, turned_block(lookup.turn(), first));
+    const Block checksum = turned_block(lookup.turn(), sum_of(first, last));
+    Block block = turned_block(lookup.turn(), last);
     // The last block, the length and the checksum share one copy of the code.
 #pragma unroll 1
     for (u32 step = 0; step < 3; ++step) {
         chain = compress(lookup, chain, block, step == 0 ? 512 : 0);
-        block = step == 0 ? turned_number(32 * Count) : checksum;
+        block = step == 0 ? turned_number(lookup.turn(), 32 * Count) : checksum;
     }
 
-    chain = rotate_words(chain, 4 - lane_turn());
+    chain = rotate_words(chain, 4 - lookup.turn().index(0));
     Value digest;
     unrolled<8>([&](auto i) { set_word64(digest, i, chain[i]); });
     return digest;
