@@ -14,6 +14,7 @@ set(sources
   chain/groups/whirlpool.cu
   chain/groups/wide.cu
 
+  searches/groestl.cu
   searches/keccak.cu
   searches/searches.cpp
   searches/sha256.cu

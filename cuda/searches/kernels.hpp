@@ -15,4 +15,8 @@ std::unique_ptr<Search> keccak_search(const Card& card);
 std::unique_ptr<Search> sha256d_search(const Card& card);
 std::unique_ptr<Search> sha256t_search(const Card& card);
 
+// Null on a card with less than 96 KB of shared memory for a block.
+std::unique_ptr<Search> groestl_search(const Card& card);
+std::unique_ptr<Search> myriad_groestl_search(const Card& card);
+
 }  // namespace lodeminer::cuda

@@ -23,6 +23,8 @@ constexpr std::array searches{
     Dedicated{{keccak256}, keccak_search},
     Dedicated{{sha256, sha256}, sha256d_search},
     Dedicated{{sha256, sha256, sha256}, sha256t_search},
+    Dedicated{{groestl512, groestl512}, groestl_search},
+    Dedicated{{groestl512, sha256}, myriad_groestl_search},
 };
 
 }  // namespace
