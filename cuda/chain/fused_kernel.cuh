@@ -69,11 +69,34 @@ DEVICE bool run_if_named(Operation operation, Value& value, const Pass& pass, u3
     return true;
 }
 
+template <class... Runs>
+constexpr bool uses_table(Operation operation) {
+    return ((Runs::Table::bytes != 0 && operation.stage == Runs::operation.stage) || ...);
+}
+
+// Half of the teams run table hashes while the other half run the rest, and they change over together. Left
+// to drift, they crowd into one unit and overflow the instruction cache: on an H200, shifts gain phi 8%.
+class Shift {
+public:
+    DEVICE explicit Shift(bool enabled) : enabled_(enabled), on_tables_(threadIdx.x / team_size % 2 != 0) {}
+
+    DEVICE void wait_for(bool tables) {
+        if (enabled_ && tables != on_tables_) sync_remaining_threads();
+        on_tables_ = tables;
+    }
+
+private:
+    bool enabled_;
+    bool on_tables_;
+};
+
 template <u32 Threads, class... Runs>
-__global__ void __launch_bounds__(Threads, 1) run_fused_pass(const __grid_constant__ Pass pass) {
+__global__ void __launch_bounds__(Threads, 1)
+    run_fused_pass(const __grid_constant__ Pass pass, const bool in_shifts) {
     using Tables = TableLayout<Runs...>;
     Tables::fill();
     const RouteLists& lists = pass.lists;
+    Shift shift{in_shifts};
     while (true) {
         // Teams take the routes in turn, so that they are not all in the same hash at once.
         const u32 ticket = draw_ticket(pass);
@@ -89,6 +112,7 @@ __global__ void __launch_bounds__(Threads, 1) run_fused_pass(const __grid_consta
         Value value = program.reads_value() ? load_value(&pass.values[place]) : Value{};
 #pragma unroll 1
         for (u32 i = 0; i < program.operations.size(); ++i) {
+            shift.wait_for(uses_table<Runs...>(program.operations[i]));
             sync_team();
             (run_if_named<Tables, Runs>(program.operations[i], value, pass, pass.goal.first_nonce + place) ||
              ...);
@@ -119,10 +143,18 @@ public:
     }
 
     void start(const Pass& pass, cudaStream_t stream) const override {
-        launch(run_fused_pass<Threads, Runs...>, grid_, stream, pass);
+        launch(run_fused_pass<Threads, Runs...>, grid_, stream, pass, suits_shifts(pass.programs));
     }
 
 private:
+    // Each shift needs work to do. Several routes spread the teams out well enough, and shifts then cost zr5
+    // 9%.
+    static bool suits_shifts(const Programs& programs) {
+        const auto& program = programs[0].operations;
+        return programs.size() == 1 && std::ranges::any_of(program, uses_table<Runs...>) &&
+               !std::ranges::all_of(program, uses_table<Runs...>);
+    }
+
     static constexpr std::array operations{Runs::operation...};
     static constexpr u32 shared_bytes = TableLayout<Runs...>::bytes;
 
