@@ -98,8 +98,8 @@ private:
     }
 
     std::vector<Tally> tallies() const {
-        std::vector<Tally> tallies;
-        for (std::size_t i = 0; i < crew_.size(); ++i) tallies.push_back(crew_[i].tally());
+        std::vector<Tally> tallies(crew_.size());
+        for (std::size_t i = 0; i < crew_.size(); ++i) tallies[i] = crew_[i].tally();
         return tallies;
     }
 

@@ -19,7 +19,7 @@ const Environment three_gpus{{"LODEMINER_PRETEND_GPUS", "3"}};
 
 std::string header_options(std::string_view algorithm, std::string_view action, const Puzzle& puzzle,
                            const Scratch& scratch) {
-    const std::string options = fmt::format("-a {} {} {}", algorithm, action, to_hex(puzzle.header.bytes()));
+    std::string options = fmt::format("-a {} {} {}", algorithm, action, to_hex(puzzle.header.bytes()));
     if (!puzzle.transactions) return options;
     std::string lines;
     for (const Bytes& transaction : *puzzle.transactions) lines += to_hex(transaction) + "\r\n";
