@@ -20,6 +20,9 @@ expect "$(system_libraries)" ""
 expect "$(cat "/proc/$demo/comm")" lodeminer
 stop "$demo"
 
+echo '{"mistyped": 1}' >ccminer.conf
+[[ $(./lodeminer 2>&1) == *ccminer.conf*mistyped* ]] || fail "the file beside the launcher was not read"
+
 grep -q '^libcurl' share/doc/lodeminer/licences/PACKAGES || fail "libcurl is not among the carried packages"
 while read -r package _; do
     [[ -s share/doc/lodeminer/licences/$package ]] || fail "no licence for $package"
