@@ -218,15 +218,13 @@ HOST_DEVICE u64 add_on_multiplier(u64 a, u64 b) {
 #endif
 }
 
-// `if (condition) to = from`. Each half is multiplied by zero, lest the compiler fall back on a selection.
-HOST_DEVICE void move_on_multiplier_if(bool condition, u64& to, u64 from) {
+// `if (condition) to = from`. The old value is multiplied by zero, lest the compiler fall back on a
+// selection.
+HOST_DEVICE void move_on_multiplier_if(bool condition, u32& to, u32 from) {
 #ifdef __CUDA_ARCH__
-    u32 low = low_half(to);
-    u32 high = high_half(to);
-    asm("{.reg .pred p; setp.ne.u32 p, %2, 0; @p mad.lo.u32 %0, %0, %5, %3; @p mad.lo.u32 %1, %1, %5, %4;}"
-        : "+&r"(low), "+r"(high)
-        : "r"(u32{condition}), "r"(low_half(from)), "r"(high_half(from)), "r"(opaque_one() - 1));
-    to = join_halves(low, high);
+    asm("{.reg .pred p; setp.ne.u32 p, %1, 0; @p mad.lo.u32 %0, %0, %3, %2;}"
+        : "+r"(to)
+        : "r"(static_cast<u32>(condition)), "r"(from), "r"(opaque_one() - 1));
 #else
     if (condition) to = from;
 #endif
@@ -268,14 +266,6 @@ DEVICE Item& shared_at(SharedAddress address) {
 DEVICE void sync_at(u32 barrier, u32 threads) { __barrier_sync_count(barrier, threads); }
 
 DEVICE u32 lane_index() { return threadIdx.x % warp_size; }
-
-// Waits for `threads` of the block, in whole warps, so that they share what the instruction cache fetches. No
-// result may depend on it.
-DEVICE void keep_in_step([[maybe_unused]] u32 threads) {
-#ifdef __CUDA_ARCH__
-    asm volatile("bar.sync 1, %0;" : : "r"(threads));
-#endif
-}
 
 // Waits for those of the block's threads that have not ended. No result may depend on it.
 DEVICE void sync_remaining_threads() {

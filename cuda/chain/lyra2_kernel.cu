@@ -3,21 +3,26 @@
 // Few matrices fit on a multiprocessor, so the warps that hold them leave the integer unit idle much of the
 // time. The block's other warps use it for all that needs no matrix. The block takes its nonces a tile at a
 // time: while the matrix warps work on one tile, the others finish the one before and begin the one after.
+// Waiting for each other once a tile also keeps the warps in the same loops, which the instruction cache
+// needs.
+
+#include <stdexcept>
 
 #include "cuda/chain/operations.cuh"
 #include "cuda/chain/plan.hpp"
 #include "cuda/chain/routing.cuh"
 #include "cuda/hashes/cubehash512.cuh"
-#include "cuda/hashes/lyra2_matrix.cuh"
+#include "cuda/hashes/lyra2.cuh"
 
 namespace lodeminer::cuda {
 namespace {
 
 using lyra2::quad_size;
 
-constexpr u32 block_threads = 8 * warp_size;
-// With six, two schedulers have two matrix warps each, and two have one of each kind.
+// A multiprocessor has registers for two such warps on each of its four schedulers.
+constexpr u32 most_warps = 8;
 constexpr u32 most_matrix_warps = 6;
+// Divides evenly among two, four or six matrix warps.
 constexpr u32 tile_nonces = 192;
 
 // The sponges of a tile, two for each nonce.
@@ -54,50 +59,53 @@ private:
     Exchange& exchange_;
 };
 
-DEVICE lyra2::Half& half_of(Value& value, u32 half) { return reinterpret_cast<lyra2::Half*>(&value)[half]; }
-
 DEVICE void begin_nonce(const Pass& pass, const Tile& tile, u32 index, bool from_header) {
     const u32 place = tile.first + index;
     const Value value = from_header ? CubeHash512::resume(pass.header, pass.goal.first_nonce + place)
                                     : load_value(&pass.values[place]);
-#pragma unroll 1
-    for (u32 half = 0; half < 2; ++half) {
-        lyra2::Half input;
-        unrolled<4>([&](auto i) { input[i] = half == 0 ? word64(value, i) : word64(value, 4 + i); });
-        tile.sponges[2 * index + half] = lyra2::absorb(input);
-    }
+    unrolled<2>([&](auto half) { tile.sponges[2 * index + half] = lyra2::absorb(value, half); });
 }
 
 DEVICE void finish_nonce(const Pass& pass, const Tile& tile, u32 index) {
-#pragma unroll 1
-    for (u32 half = 0; half < 2; ++half)
-        half_of(pass.values[tile.first + index], half) = lyra2::squeeze(tile.sponges[2 * index + half]);
+    Value value;
+    unrolled<2>([&](auto half) { lyra2::squeeze(tile.sponges[2 * index + half], value, half); });
+    store_value(&pass.values[tile.first + index], value);
 }
 
-// Lanes past the tile's end run on zeros.
+// Quads past the tile's end run on zeros, since a warp's lanes must stay together.
 template <u32 SharedRows>
-DEVICE void run_matrices(const Tile& tile, u32 matrix_threads) {
+DEVICE void run_matrices(const Tile& tile, u32 warp, u32 matrix_warps) {
     using Matrix = lyra2::Matrix<SharedRows>;
-    Matrix matrix{shared_memory() + threadIdx.x / warp_size * Matrix::warp_bytes};
-    for (u32 first = 0; first < 2 * tile.nonces; first += matrix_threads / quad_size) {
+    Matrix matrix{shared_memory() + warp * Matrix::warp_bytes};
+    const u32 sponges = 2 * tile.nonces;
+    const u32 quads = matrix_warps * warp_size / quad_size;
+    const auto column_of = [&](u32 index) {
+        return index < sponges ? tile.sponges[index][threadIdx.x % quad_size] : lyra2::Column{};
+    };
+    lyra2::Column ahead = column_of(threadIdx.x / quad_size);
+    for (u32 first = 0; first < sponges; first += quads) {
         const u32 index = first + threadIdx.x / quad_size;
-        const bool live = index < 2 * tile.nonces;
-        lyra2::QuadSponge sponge{live ? tile.sponges[index][threadIdx.x % quad_size] : lyra2::Column{}};
-        lyra2::run_matrix(sponge, matrix, [&] { keep_in_step(matrix_threads); });
-        if (live) tile.sponges[index][threadIdx.x % quad_size] = sponge.column();
+        lyra2::QuadSponge sponge{ahead};
+        ahead = column_of(index + quads);
+        lyra2::set_up(sponge, matrix);
+        lyra2::wander(sponge, matrix);
+        if (index < sponges) tile.sponges[index][threadIdx.x % quad_size] = sponge.column();
     }
 }
 
 template <u32 SharedRows>
-__global__ void __launch_bounds__(block_threads, 1)
-    run_lyra2(const __grid_constant__ Pass pass, Exchange* exchanges, u32 matrix_threads, bool from_header) {
+__global__ void __launch_bounds__(most_warps* warp_size, 1)
+    run_lyra2(const __grid_constant__ Pass pass, Exchange* exchanges, u32 matrix_warps, bool from_header) {
     const Tiles tiles{pass.goal.count, exchanges};
-    const bool holds_matrices = __shfl_sync(whole_warp, threadIdx.x, 0) < matrix_threads;
+    // The shuffle tells the compiler that all lanes agree.
+    const u32 warp = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0);
+    const u32 matrix_threads = matrix_warps * warp_size;
     for (int turn = -1; turn <= tiles.count(); ++turn) {
-        if (holds_matrices) {
-            run_matrices<SharedRows>(tiles[turn], matrix_threads);
+        if (warp < matrix_warps) {
+            run_matrices<SharedRows>(tiles[turn], warp, matrix_warps);
         } else {
-            for (u32 i = threadIdx.x - matrix_threads; i < tile_nonces; i += block_threads - matrix_threads) {
+            // Both tiles use the same sponges, so one thread must take a place in both.
+            for (u32 i = threadIdx.x - matrix_threads; i < tile_nonces; i += blockDim.x - matrix_threads) {
                 if (i < tiles[turn - 1].nonces) finish_nonce(pass, tiles[turn - 1], i);
                 if (i < tiles[turn + 1].nonces) begin_nonce(pass, tiles[turn + 1], i, from_header);
             }
@@ -113,22 +121,25 @@ public:
 
     explicit Lyra2Kernel(const Card& card)
         : matrix_warps_(std::min(card.shared_bytes / warp_bytes, most_matrix_warps)),
-          grid_(resident_grid(card, run_lyra2<SharedRows>, block_threads, matrix_warps_ * warp_bytes)),
+          grid_(resident_grid(card, run_lyra2<SharedRows>,
+                              std::min(2 * matrix_warps_, most_warps) * warp_size,
+                              matrix_warps_ * warp_bytes)),
           exchanges_(allocate<Exchange>(std::size_t{Device::max_batches_in_flight} * grid_.blocks)) {}
 
     Midstate midstate(Stage /*stage*/, const HeaderWords& header) const override {
         return CubeHash512::midstate(header);
     }
 
+    // A launch for each Lyra2, which takes along the CubeHash before it.
     void start(const Pass& pass, cudaStream_t stream) const override {
+        Exchange* const exchanges = exchanges_.get() + std::size_t{pass.slot} * grid_.blocks;
         bool from_header = false;
         for (const Operation& operation : pass.programs[0].operations) {
-            if (operation.stage == Stage::lyra2) {
-                launch(run_lyra2<SharedRows>, grid_, stream, pass,
-                       exchanges_.get() + pass.slot * grid_.blocks, matrix_warps_ * warp_size, from_header);
-            }
+            if (operation.stage == Stage::lyra2)
+                launch(run_lyra2<SharedRows>, grid_, stream, pass, exchanges, matrix_warps_, from_header);
             from_header = operation.input == Input::header;
         }
+        if (from_header) throw std::logic_error("the Lyra2 kernel does not run CubeHash alone");
     }
 
 private:

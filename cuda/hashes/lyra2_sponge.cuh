@@ -24,7 +24,6 @@ struct alignas(16) Column {
 };
 
 using State = std::array<Column, 4>;
-using Half = Words64<4>;  // an input or an output
 
 DEVICE void permute(State& x, int rounds) {
 #pragma unroll 1
@@ -34,36 +33,46 @@ DEVICE void permute(State& x, int rounds) {
     }
 }
 
-// The input is both password and salt. The second block, meant to hold the parameters, is all zero in the
-// consensus code, so two permutations of 12 rounds follow each other.
-DEVICE State absorb(const Half& input) {
+// The input, one half of a value, is both password and salt. The second block, meant to hold the parameters,
+// is all zero in the consensus code, so two permutations of 12 rounds follow each other.
+DEVICE State absorb(const Value& value, int half) {
     State state;
     unrolled<4>([&](auto i) {
         constexpr u64 c = blake::initial_value(i);
         constexpr u64 d = blake::initial_value(4 + i);
-        state[i] = {input[i], input[i], c, d};
+        const u64 input = word64(value, 4 * half + i);
+        state[i] = {input, input, c, d};
     });
     permute(state, 24);
     return state;
 }
 
-DEVICE Half squeeze(State state) {
+DEVICE void squeeze(State state, Value& value, int half) {
     permute(state, 12);
-    return {state[0].a, state[1].a, state[2].a, state[3].a};
+    unrolled<4>([&](auto i) { set_word64(value, 4 * half + i, state[i].a); });
 }
 
 // The four lanes of a quad hold a column of the state each.
 constexpr u32 quad_size = 4;
 
-// A lane's share of a matrix cell, or of the state's first 12 words.
-struct Cell {
-    u64 a, b, c;
+// A lane's share of a matrix cell, or of the state's first 12 words: three words, kept as halves so that the
+// compiler need not pair their registers.
+struct Cell : Words<6> {
+    DEVICE static Cell of(u64 a, u64 b, u64 c) {
+        return {{low_half(a), high_half(a), low_half(b), high_half(b), low_half(c), high_half(c)}};
+    }
+
+    DEVICE u64 word(int index) const { return word64(*this, index); }
 };
 
-DEVICE Cell operator^(const Cell& x, const Cell& y) { return {x.a ^ y.a, x.b ^ y.b, x.c ^ y.c}; }
+DEVICE Cell operator^(Cell x, const Cell& y) {
+    unrolled<6>([&](auto i) { x[i] ^= y[i]; });
+    return x;
+}
 
-DEVICE Cell operator+(const Cell& x, const Cell& y) {
-    return {add_on_multiplier(x.a, y.a), add_on_multiplier(x.b, y.b), add_on_multiplier(x.c, y.c)};
+DEVICE Cell operator+(Cell x, const Cell& y) {
+    unrolled<3>([&](auto i) { set_word64(x, i, add_on_multiplier(x.word(i), y.word(i))); });
+    return x;
 }
 
 // All lanes of a warp call each function together.
@@ -72,10 +81,13 @@ public:
     DEVICE explicit QuadSponge(const Column& column) : x_(column) {}
 
     DEVICE const Column& column() const { return x_; }
-    DEVICE Cell rate() const { return {x_.a, x_.b, x_.c}; }
+    DEVICE Cell rate() const { return Cell::of(x_.a, x_.b, x_.c); }
     DEVICE u32 first_word() const { return __shfl_sync(whole_warp, low_half(x_.a), 0, quad_size); }
 
-    DEVICE void absorb(const Cell& cell) { x_ = {x_.a ^ cell.a, x_.b ^ cell.b, x_.c ^ cell.c, x_.d}; }
+    DEVICE void absorb(const Cell& cell) {
+        const Cell sum = rate() ^ cell;
+        x_ = {sum.word(0), sum.word(1), sum.word(2), x_.d};
+    }
 
     // The diagonals gather around b, the last word to be ready, so that the others travel in the meantime.
     DEVICE void round() {
@@ -86,11 +98,13 @@ public:
         x_ = {from_lane<1>(x_.a), x_.b, from_lane<-1>(x_.c), from_lane<2>(x_.d)};
     }
 
-    // After a round: the rate, rotated by one word.
+    // After a round: the rate, rotated by one word. Words 0, 4 and 8 get words 11, 3 and 7.
     DEVICE Cell rotated_rate() const {
-        const Cell left{left_a_, from_lane<-1>(x_.b), from_lane<-1>(x_.c)};
-        const bool first = threadIdx.x % quad_size == 0;
-        return {first ? left.c : left.a, first ? left.a : left.b, first ? left.b : left.c};
+        const Cell left = Cell::of(left_a_, from_lane<-1>(x_.b), from_lane<-1>(x_.c));
+        const bool first_lane = threadIdx.x % quad_size == 0;
+        Cell rotated;
+        unrolled<6>([&](auto i) { rotated[i] = first_lane ? left[(i + 4) % 6] : left[i]; });
+        return rotated;
     }
 
 private:
