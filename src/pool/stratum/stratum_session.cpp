@@ -47,7 +47,7 @@ std::string StratumSession::receive() {
     try {
         return stream_->receive();
     } catch (const ConnectionError&) {
-        if (stage_ != Stage::authorizing) throw;
+        if (phase_ != Phase::authorizing) throw;
         // This is how yiimp says that it does not like the address.
         throw ConnectionError("closed during login; check the user name or wallet address");
     }
@@ -74,7 +74,7 @@ void StratumSession::read_line(std::string_view line, Time now) {
 void StratumSession::check_deadlines(Time now) {
     const std::chrono::seconds timeout = context_.settings.timeout;
     const std::chrono::seconds login_time = std::min(timeout, limits::login);
-    if (stage_ != Stage::authorized && now - started_ >= login_time) {
+    if (phase_ != Phase::authorized && now - started_ >= login_time) {
         throw ConnectionError(fmt::format("timed out: no login within {} seconds", login_time.count()));
     }
     if (now - (has_job_ ? last_heard_ : started_) >= timeout) {
@@ -99,9 +99,9 @@ void StratumSession::on_reply(const Json& reply) {
         return;
     }
     const std::int64_t id = field("id", reply["id"], std::mem_fn(&Json::integer));
-    if (id == subscribe_id && stage_ < Stage::authorizing) {
+    if (id == subscribe_id && phase_ < Phase::authorizing) {
         on_subscribed(reply);
-    } else if (id == authorize_id && stage_ == Stage::authorizing) {
+    } else if (id == authorize_id && phase_ == Phase::authorizing) {
         on_authorized(reply);
     } else if (const auto claim = claims_.extract(id)) {
         on_verdict(claim.mapped(), reply);
@@ -110,7 +110,7 @@ void StratumSession::on_reply(const Json& reply) {
 
 void StratumSession::on_subscribed(const Json& reply) {
     if (!reply["error"].is_null() || reply["result"].is_null()) {
-        if (std::exchange(stage_, Stage::subscribing_plainly) == Stage::subscribing) {
+        if (std::exchange(phase_, Phase::subscribing_plainly) == Phase::subscribing) {
             send(request(subscribe_id, "mining.subscribe", Json::array({})));
             return;
         }
@@ -125,7 +125,7 @@ void StratumSession::on_subscribed(const Json& reply) {
     }
     if (offer_) offer_->terms.extranonce = terms_.extranonce;
 
-    stage_ = Stage::authorizing;
+    phase_ = Phase::authorizing;
     const auto login = [&](std::string_view password) {
         return request(authorize_id, "mining.authorize", Json::array({context_.pool.user, password})).dump();
     };
@@ -138,7 +138,7 @@ void StratumSession::on_authorized(const Json& reply) {
         context_.log.error("Stratum authentication failed");
         throw ConnectionError("login refused: " + context_.quote(error_text(reply["error"])));
     }
-    stage_ = Stage::authorized;
+    phase_ = Phase::authorized;
     if (context_.settings.extranonce_subscribe) {
         send(request(extranonce_id, "mining.extranonce.subscribe", Json::array({})));
     }
@@ -215,7 +215,7 @@ void StratumSession::reconnect(const Json& params) {
 }
 
 void StratumSession::publish_offer() {
-    if (!offer_ || stage_ != Stage::authorized) return;
+    if (!offer_ || phase_ != Phase::authorized) return;
     has_job_ = true;
     context_.listener.on_job(jobs_.issue(std::move(offer_->notify), offer_->terms), Handover::replace);
     offer_.reset();

@@ -20,7 +20,7 @@ public:
     bool submit(const Share& share, Time now) override;
 
 private:
-    enum class Stage { subscribing, subscribing_plainly, authorizing, authorized };
+    enum class Phase { subscribing, subscribing_plainly, authorizing, authorized };
 
     // A job with the terms that held when it came. It may come before the login is accepted.
     struct Offer {
@@ -52,7 +52,7 @@ private:
     LineSplitter lines_{limits::line_size};
     Time started_;
     Time last_heard_;
-    Stage stage_ = Stage::subscribing;
+    Phase phase_ = Phase::subscribing;
     bool has_job_ = false;
     std::string subscription_id_;
     Terms terms_;
