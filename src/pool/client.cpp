@@ -132,8 +132,10 @@ bool Client::switch_pool(std::optional<std::size_t> index) {
     return true;
 }
 
-void Client::set_url(std::string_view url) {
-    loop_->command([parsed = parse_url(url)](Failover& failover) { failover.set_url(parsed); });
+void Client::set_url(std::string_view url, ShareCounts earlier_shares) {
+    loop_->command([parsed = parse_url(url), earlier = std::move(earlier_shares)](Failover& failover) {
+        failover.set_url(parsed, earlier);
+    });
 }
 
 void Client::replace_pools(std::vector<PoolSettings> pools) {

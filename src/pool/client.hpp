@@ -46,7 +46,7 @@ public:
     bool switch_pool(std::optional<std::size_t> index = std::nullopt);
     // Adds a pool like the current one but for this URL and any credentials in it, and prefers it. Throws as
     // parse_url does.
-    void set_url(std::string_view url);
+    void set_url(std::string_view url, ShareCounts earlier_shares = {});
     // A pool whose address, credentials and algorithm are unchanged keeps its connection and its counts.
     // Throws as the constructor does, and then changes nothing.
     void replace_pools(std::vector<PoolSettings> pools);

@@ -132,7 +132,7 @@ void Failover::switch_pool(std::optional<std::size_t> index) {
     }
 }
 
-void Failover::set_url(const ParsedUrl& url) {
+void Failover::set_url(const ParsedUrl& url, const ShareCounts& earlier_shares) {
     PoolSettings added = pools_[current_]->settings();
     // A node's credentials open its wallet too, so they stay with their host.
     if (added.url.protocol == Protocol::http && !is_safe_redirect(added.url, url.url)) {
@@ -142,6 +142,7 @@ void Failover::set_url(const ParsedUrl& url) {
     }
     added.name.clear();
     added.disabled = false;
+    added.earlier_shares = earlier_shares;
     added.url = url.url;
     added.user = url.user.value_or(added.user);
     added.password = url.password.value_or(added.password);

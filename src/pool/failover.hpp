@@ -23,7 +23,7 @@ public:
     // Each does what Client's member of the same name describes. `index` is ignored if it names no enabled
     // pool.
     void switch_pool(std::optional<std::size_t> index);
-    void set_url(const ParsedUrl& url);
+    void set_url(const ParsedUrl& url, const ShareCounts& earlier_shares);
     void replace_pools(std::vector<PoolSettings> pools);
 
     ClientStatus status(Time now) const;

@@ -1,9 +1,6 @@
 // The input is read as a configuration file, as a command line of one word a line, and as each kind of value.
 // The options are not applied, since some would open the files that they name.
-#include <fmt/core.h>
-#include <sys/mman.h>
-
-#include <fstream>
+#include <algorithm>
 
 #include "app/options/command_line.hpp"
 #include "app/options/config_file.hpp"
@@ -32,9 +29,7 @@ bool takes(Parser parser, const Arguments&... arguments) {
 void fuzz(std::string_view input) {
     app::Draft draft;
     const app::OptionTable table = app::option_table(draft);
-    static const std::string path = fmt::format("/proc/self/fd/{}", memfd_create("config", 0));
-    std::ofstream{path, std::ios::binary} << input;
-    takes(app::read_config_file, path, table);
+    takes(app::parse_config, app::ConfigFile{"config", std::string{input}}, table);
 
     std::vector<std::string> words{"lodeminer"};
     for (const std::string_view word : app::split(input, '\n'))

@@ -201,6 +201,7 @@ TEST_F(Failover, AHighNetworkDifficultyPausesAPoolUntilItHasFallenEnough) {
 TEST_F(Failover, SwitchesAndTakesAUrlOnRequest) {
     pool::PoolSettings disabled = first;
     disabled.disabled = true;
+    second.earlier_shares.accepted = 3;
     Rig rig{{first, disabled, second}};
     StratumScript one{first_port.accept()};
     one.start(rig);
@@ -219,6 +220,7 @@ TEST_F(Failover, SwitchesAndTakesAUrlOnRequest) {
         StratumScript added{port.accept()};
         EXPECT_EQ(added.start(rig)->algorithm(), "phi");
         EXPECT_EQ(rig.status(3).user, user);
+        EXPECT_EQ(rig.status(3).shares.accepted, 0U);
         EXPECT_EQ(rig.status(3).url, port.url("stratum+tcp"));
         EXPECT_EQ(rig.client().status().pools.size(), 4U);
         added.peer().close();
