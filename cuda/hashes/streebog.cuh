@@ -14,8 +14,6 @@ constexpr u32 rounds = 12;
 // are unrelated, so a lane turns whole words: its element i holds word turned_word(lookup.turn(), i).
 using Block = Words64<8>;
 
-DEVICE u32 turned_word(Turn turn, u32 index) { return index / 4 * 4 + turn.index(index); }
-
 constexpr u64 in_memory_order(u64 number) {
     u64 word = 0;
     for (u32 byte = 0; byte < 8; ++byte) word = word << 8 | (number >> 8 * byte & 255);
@@ -36,9 +34,9 @@ struct Tables {
 template <class AnyLookup>
 DEVICE constexpr Block transform(const AnyLookup& lookup, const Block& block) {
     Block result{};
-    unrolled<8>([&](auto i) {
+    unrolled<8>([&](auto j) {
         unrolled<8>(
-            [&](auto j) { result[i] ^= lookup(j, i < 4 ? low_half(block[j]) : high_half(block[j]), i % 4); });
+            [&](auto i) { result[i] ^= lookup(j, i < 4 ? low_half(block[j]) : high_half(block[j]), i % 4); });
     });
     return result;
 }
@@ -56,27 +54,43 @@ constexpr Block iteration_constant(u32 round) {
 
 constexpr Block filled_with(u64 word) { return {word, word, word, word, word, word, word, word}; }
 
+// A constant in memory. Each half is followed by its own first words, so that a lane reads it turned by
+// starting further on.
+class StoredBlock {
+public:
+    constexpr StoredBlock() = default;
+    constexpr explicit StoredBlock(const Block& block) {
+        for (u32 i = 0; i < words_.size(); ++i) words_[i] = block[i / 7 * 4 + i % 7 % 4];
+    }
+
+    DEVICE Block read(Turn turn) const {
+        const u64* first = &words_[turn.index(0)];
+        Block block;
+        unrolled<8>([&](auto i) { block[i] = first[i / 4 * 7 + i % 4]; });
+        return block;
+    }
+
+private:
+    Words64<14> words_{};
+};
+
 __constant__ constexpr auto key_constants = [] {
-    std::array<Block, rounds> constants{};
-    for (u32 round = 0; round < rounds; ++round) constants[round] = iteration_constant(round);
+    std::array<StoredBlock, rounds> constants;
+    for (u32 round = 0; round < rounds; ++round) constants[round] = StoredBlock{iteration_constant(round)};
     return constants;
 }();
 
 // The keys of the first compression depend on the initial value alone.
 template <u64 InitialWord>
 __constant__ constexpr auto first_keys = [] {
-    constexpr PlainLookup<Tables> lookup;
-    std::array<Block, rounds + 1> keys{transform(lookup, filled_with(InitialWord))};
-    for (u32 round = 0; round < rounds; ++round)
-        keys[round + 1] = transform(lookup, keys[round] ^ iteration_constant(round));
+    std::array<StoredBlock, rounds + 1> keys;
+    Block key = filled_with(InitialWord);
+    for (u32 round = 0; round <= rounds; ++round) {
+        key = transform(PlainLookup<Tables>{}, round == 0 ? key : key ^ iteration_constant(round - 1));
+        keys[round] = StoredBlock{key};
+    }
     return keys;
 }();
-
-DEVICE Block read_turned(Turn turn, const Block& constant) {
-    Block block;
-    unrolled<8>([&](auto i) { block[i] = constant[turned_word(turn, i)]; });
-    return block;
-}
 
 // Rotates each half of the block by `distance` words, without indexing registers by a variable.
 DEVICE Block rotate_words(Block block, u32 distance) {
@@ -114,10 +128,10 @@ DEVICE Value sum_of(const Value& left, const Value& right) {
 // g, from the initial value.
 template <u64 InitialWord>
 DEVICE Block compress_first(const Lookup<Tables>& lookup, const Block& block) {
-    Block state = block ^ read_turned(lookup.turn(), first_keys<InitialWord>[0]);
+    Block state = block ^ first_keys<InitialWord>[0].read(lookup.turn());
 #pragma unroll 1
     for (u32 round = 1; round <= rounds; ++round)
-        state = transform(lookup, state) ^ read_turned(lookup.turn(), first_keys<InitialWord>[round]);
+        state = transform(lookup, state) ^ first_keys<InitialWord>[round].read(lookup.turn());
     return state ^ filled_with(InitialWord) ^ block;
 }
 
@@ -129,7 +143,7 @@ DEVICE Block compress(const Lookup<Tables>& lookup, const Block& chain, const Bl
     Block state = block ^ key;
 #pragma unroll 1
     for (u32 round = 0; round < rounds; ++round) {
-        key = transform(lookup, key ^ read_turned(lookup.turn(), key_constants[round]));
+        key = transform(lookup, key ^ key_constants[round].read(lookup.turn()));
         state = transform(lookup, state) ^ key;
     }
     return state ^ feed_forward;
