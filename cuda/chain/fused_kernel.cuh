@@ -69,34 +69,16 @@ DEVICE bool run_if_named(Operation operation, Value& value, const Pass& pass, u3
     return true;
 }
 
-template <class... Runs>
-constexpr bool uses_table(Operation operation) {
-    return ((Runs::Table::bytes != 0 && operation.stage == Runs::operation.stage) || ...);
-}
-
-// Half of the teams run table hashes while the other half run the rest, and they change over together. Left
-// to drift, they crowd into one unit and overflow the instruction cache: on an H200, shifts gain phi 8%.
-class Shift {
-public:
-    DEVICE explicit Shift(bool enabled) : enabled_(enabled), on_tables_(threadIdx.x / team_size % 2 != 0) {}
-
-    DEVICE void wait_for(bool tables) {
-        if (enabled_ && tables != on_tables_) sync_remaining_threads();
-        on_tables_ = tables;
-    }
-
-private:
-    bool enabled_;
-    bool on_tables_;
-};
-
+// The teams may work in two shifts, of which one runs table hashes while the other runs the rest. All wait
+// for each other before operation i if bit i of `shift_changes` is set, and the odd teams start one change
+// late.
 template <u32 Threads, class... Runs>
 __global__ void __launch_bounds__(Threads, 1)
-    run_fused_pass(const __grid_constant__ Pass pass, const bool in_shifts) {
+    run_fused_pass(const __grid_constant__ Pass pass, const u32 shift_changes) {
     using Tables = TableLayout<Runs...>;
     Tables::fill();
     const RouteLists& lists = pass.lists;
-    Shift shift{in_shifts};
+    if (shift_changes != 0 && threadIdx.x / team_size % 2 != 0) sync_remaining_threads();
     while (true) {
         // Teams take the routes in turn, so that they are not all in the same hash at once.
         const u32 ticket = draw_ticket(pass);
@@ -112,7 +94,7 @@ __global__ void __launch_bounds__(Threads, 1)
         Value value = program.reads_value() ? load_value(&pass.values[place]) : Value{};
 #pragma unroll 1
         for (u32 i = 0; i < program.operations.size(); ++i) {
-            shift.wait_for(uses_table<Runs...>(program.operations[i]));
+            if ((shift_changes >> i & 1) != 0) sync_remaining_threads();
             sync_team();
             (run_if_named<Tables, Runs>(program.operations[i], value, pass, pass.goal.first_nonce + place) ||
              ...);
@@ -143,16 +125,25 @@ public:
     }
 
     void start(const Pass& pass, cudaStream_t stream) const override {
-        launch(run_fused_pass<Threads, Runs...>, grid_, stream, pass, suits_shifts(pass.programs));
+        launch(run_fused_pass<Threads, Runs...>, grid_, stream, pass, shift_changes(pass.programs));
     }
 
 private:
-    // Each shift needs work to do. Several routes spread the teams out well enough, and shifts then cost zr5
-    // 9%.
-    static bool suits_shifts(const Programs& programs) {
+    static bool uses_table(Operation operation) {
+        return ((Runs::Table::bytes != 0 && operation == Runs::operation) || ...);
+    }
+
+    // In a long program, teams that drift overflow the instruction cache: on an H200, shifts gain phi 8%.
+    // They cost 2 to 6% with five hashes or fewer, and 9% with zr5's many routes.
+    static u32 shift_changes(const Programs& programs) {
         const auto& program = programs[0].operations;
-        return programs.size() == 1 && std::ranges::any_of(program, uses_table<Runs...>) &&
-               !std::ranges::all_of(program, uses_table<Runs...>);
+        if (programs.size() > 1 || program.size() <= 5) return 0;
+        u32 changes = 0;
+        for (u32 i = 0; i < program.size(); ++i) {
+            if (uses_table(program[i]) != uses_table(program[(i == 0 ? program.size() : i) - 1]))
+                changes |= 1U << i;
+        }
+        return changes;
     }
 
     static constexpr std::array operations{Runs::operation...};

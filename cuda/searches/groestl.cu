@@ -1,5 +1,5 @@
 // groestl and myr-gr. With no other hash to keep the integer unit busy, Groestl gives it some of the work of
-// the tables: on an H200, groestl runs at 535 MH/s, against 395 in the chain engine.
+// the tables: on an H200, groestl runs at 530 MH/s, against 395 in the chain engine.
 
 #include "cuda/hashes/groestl_rows.cuh"
 #include "cuda/hashes/sha256.cuh"
@@ -12,7 +12,6 @@ namespace {
 using namespace groestl;
 
 constexpr u32 threads = 512;
-constexpr u32 team_size = 4 * warp_size;
 constexpr u32 shared_bytes = Lookup<Tables>::bytes + Lookup<SboxTables>::bytes;
 
 // The nonce is the bottom half of a column. In round 0 each of its bytes spreads to one whole column.
@@ -85,9 +84,6 @@ __global__ void __launch_bounds__(threads, 1)
         if constexpr (Second == Stage::groestl512) {
             offer(goal, nonce, repeated_groestl<2>(openings, nonce)[7]);
         } else {
-            // Warps in step share the fetches of SHA-256, which does not fit the instruction cache beside
-            // Groestl. That gains 20% on an H200, where it costs groestl 3%.
-            sync_at(1 + threadIdx.x / team_size, team_size);
             offer(goal, nonce, Sha256::hash(repeated_groestl<1>(openings, nonce))[7]);
         }
     }
