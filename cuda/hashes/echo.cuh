@@ -12,8 +12,8 @@ constexpr u32 rounds = 10;
 constexpr u32 digest_bits = 512;
 constexpr u32 message_bits = 512;
 
-// One of ECHO's words is an AES state of four columns, each held turned. Word 4 * column + row stands in that
-// column and row of the big state.
+// One of ECHO's words is an AES state of four columns, each held turned. The word numbered 4 * column + row
+// is state[column][row].
 using Word = Words<4>;
 using Column = std::array<Word, 4>;
 using State = std::array<Column, 4>;
@@ -98,7 +98,7 @@ DEVICE Column substitute_and_mix(const Lookup<Tables>& lookup, Column column, u3
     return column;
 }
 
-// Of the last round only columns 0 and 2, which are all that the digest needs.
+// Rounds 1 to 9, but of the last only columns 0 and 2, which are all that the digest needs.
 DEVICE State later_rounds(const Lookup<Tables>& lookup, State state) {
 #pragma unroll 1
     for (u32 round = 1;; ++round) {

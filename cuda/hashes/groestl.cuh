@@ -95,7 +95,7 @@ DEVICE u64 column_of(Turn turn, u32 top_rows, u32 bottom_rows) {
                        turn.pick_into(top_rows, bottom_rows, 0x7531));
 }
 
-// Q's complement is hidden from the compiler, which would spend an instruction on each inversion.
+// Q's complement is hidden from the compiler, which would add 32 inversions to a round's 128 xors.
 template <class Permutation>
 DEVICE u64 round_constant(Turn turn, u32 round, u32 column) {
     const u32 unit = turn.apply(1U << bit_of_row(Permutation::counter_row) % 32);
@@ -169,7 +169,7 @@ template <std::size_t Columns, class Start, class RunP>
 DEVICE Words64<8> digest_of(SharedAddress table, const Words64<Columns>& message, u32 first, Start start,
                             RunP run_p) {
     // Both uses of P share one loop, to spare the instruction cache. During the first, `kept` holds the
-    // message, and during the second the last columns of h.
+    // message, and during the second the last columns of h. The opaque step keeps the loop a loop.
     Words64<Columns> kept = message;
     State state = start(P{}, Lookup<Tables>{table}, kept);
 #pragma unroll 1
@@ -182,6 +182,7 @@ DEVICE Words64<8> digest_of(SharedAddress table, const Words64<Columns>& message
         unrolled<8>([&](auto i) { kept[i] = state[8 + i]; });
         unrolled<16>([&](auto i) { state[i] ^= round_constant<P>(lookup.turn(), 0, i); });
     }
+    // The compiler drops the first eight columns of the last round.
     state = mix<P, WholeState>(Lookup<Tables>{table}, state, [&](int column) { return kept[column % 8]; });
     Words64<8> digest;
     unrolled<8>([&](auto i) { digest[i] = state[8 + i]; });
@@ -206,7 +207,7 @@ struct Groestl512 {
     template <std::size_t Count>
     DEVICE static Value hash(const Words<Count>& message, SharedAddress table) {
         using namespace groestl;
-        const Turn turn = Turn{hidden_lane()};
+        const Turn turn{hidden_lane()};
         Words64<Count / 2> columns;
         unrolled<Count / 2>(
             [&](auto i) { columns[i] = column_of(turn, message[2 * i], message[2 * i + 1]); });

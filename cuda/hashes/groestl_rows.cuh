@@ -86,6 +86,7 @@ DEVICE State run_p_by_rows(const Lookup<SboxTables>& sbox, const State& state, u
         const Groups before = groups;
         unrolled<4>([&](auto g) {
             groups[g] = mixed(substituted<g>(sbox, before));
+            // 16 * column + round, for four columns at once.
             groups[g][P::counter_row] ^= sbox.turn().apply(0xc0804000) + (16 * g + next) * 0x01010101;
         });
     }

@@ -19,6 +19,7 @@ constexpr u32 table_page_bytes = 256 * table_row_bytes;
 // the kernel's loops, for every hash in the kernel, and spills the results. Called by the whole warp.
 DEVICE u32 hidden_lane() { return __shfl_sync(whole_warp, lane_index(), lane_index()); }
 
+// A lane's turn, and the ways into and out of it.
 class Turn {
 public:
     DEVICE explicit Turn(u32 lane) : bytes_(lane % 4) {}
@@ -27,14 +28,10 @@ public:
     DEVICE u32 apply(u32 word) const { return funnel_left(word, word, 8 * bytes_); }
     DEVICE u32 undo(u32 word) const { return funnel_left(word, word, 8 * ((4 - bytes_) % 4)); }
 
-    // A selector for pick_bytes that does to two turned words what `selector` does to plain ones.
-    DEVICE u32 reading(u32 selector) const {
-        return (((selector & 0x3333) + 0x1111 * bytes_) & 0x3333) | (selector & 0x4444);
-    }
-
     // As pick_bytes, from turned words to a plain one, and from plain words to a turned one.
     DEVICE u32 pick_from(u32 low, u32 high, u32 selector) const {
-        return pick_bytes(low, high, reading(selector));
+        return pick_bytes(low, high,
+                          (((selector & 0x3333) + 0x1111 * bytes_) & 0x3333) | (selector & 0x4444));
     }
     DEVICE u32 pick_into(u32 low, u32 high, u32 selector) const {
         return pick_bytes(low, high, (selector * 0x10001 << 4 * bytes_) >> 16);
@@ -47,7 +44,6 @@ private:
 // Shorthands for hashes with registers to spare, which need not hide the lane.
 DEVICE u32 turned(u32 word) { return Turn{threadIdx.x}.apply(word); }
 DEVICE u32 unturned(u32 word) { return Turn{threadIdx.x}.undo(word); }
-DEVICE u32 from_turned(u32 selector) { return Turn{threadIdx.x}.reading(selector); }
 
 template <class Definition>
 __device__ constexpr auto table_entries = [] {

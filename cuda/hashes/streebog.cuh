@@ -137,8 +137,7 @@ DEVICE Block compress_first(const Lookup<Tables>& lookup, const Block& block) {
 
 // g, after `bits` bits of the message.
 DEVICE Block compress(const Lookup<Tables>& lookup, const Block& chain, const Block& block, u32 bits) {
-    Block feed_forward = chain ^ block;
-    for (u64& word : feed_forward) pin(word);  // or both terms stay in registers
+    const Block feed_forward = chain ^ block;
     Block key = transform(lookup, chain ^ turned_number(lookup.turn(), bits));
     Block state = block ^ key;
 #pragma unroll 1

@@ -60,7 +60,7 @@ DEVICE Value repeated_groestl(const Openings& openings, u32 nonce) {
     const auto run_p = [](const State& state, u32 first, u32 end) {
         return run_p_by_rows(Lookup<SboxTables>{shared_memory() + Lookup<Tables>::bytes}, state, first, end);
     };
-    Words64<8> digest{nonce};
+    Words64<8> digest{nonce};  // the first time round, the nonce stands for the message
 #pragma unroll 1
     for (u32 done = 0; done < Times; ++done) {
         const auto start = [&]<class Permutation>(Permutation, const Lookup<Tables>& lookup,
@@ -79,8 +79,8 @@ __global__ void __launch_bounds__(threads, 1)
     Lookup<Tables>::fill(shared_memory());
     Lookup<SboxTables>::fill(shared_memory() + Lookup<Tables>::bytes);
     __syncthreads();
-    for (u32 first = blockIdx.x * threads; first < goal.count; first += gridDim.x * threads) {
-        const u32 nonce = goal.first_nonce + first + threadIdx.x;
+    for (u32 first = 0; (first = take_for_warp(&goal.findings->next_work, warp_size)) < goal.count;) {
+        const u32 nonce = goal.first_nonce + first + lane_index();
         if constexpr (Second == Stage::groestl512) {
             offer(goal, nonce, repeated_groestl<2>(openings, nonce)[7]);
         } else {
