@@ -123,6 +123,28 @@ TEST_F(Mining, TheApiSwitchesPoolsAndQuits) {
     EXPECT_EQ(program.exit_code(), 1);
 }
 
+TEST_F(Mining, APoolSetThroughTheApiKeepsItsPlaceAndItsSharesOverARestart) {
+    const demo::StratumPool other = easy_pool("skein");
+    const monitor::Endpoint api = free_endpoint();
+    Program program{options("--http 0 --max-log-rate 1 --api-remote -b " + api.text())};
+    const auto accepted = [&] {
+        const Json count = program.status()["pools"][1]["shares"]["accepted"];
+        return count.is_null() ? 0 : count.integer();
+    };
+    ASSERT_TRUE(program.prints("(yes!)"));
+    ASSERT_THAT(ask(api, "seturl|" + other.url()), HasSubstr("ok"));
+    ASSERT_TRUE(eventually([&] { return accepted() >= 20; }));
+    // Between two rate lines the miner reports to its supervisor.
+    ASSERT_TRUE(program.prints("GPU #0: Pretend", program.count("GPU #0: Pretend") + 2));
+
+    kill(program.miner_pid(), SIGKILL);
+    ASSERT_TRUE(program.prints("Starting on " + other.url(), 2));
+    ASSERT_TRUE(program.prints("(yes!)", program.count("(yes!)") + 1));
+    const std::string log = program.output();
+    const std::size_t first_share = log.find("accepted: ", log.rfind("Starting on " + other.url()));
+    EXPECT_GT(std::stoi(log.substr(first_share + std::strlen("accepted: "))), 20);
+}
+
 TEST_F(Mining, AHotCardPausesWhileTheOtherMines) {
     Program program{options("--max-temp 60 --http 0"),
                     {{"LODEMINER_PRETEND_GPUS", "2"}, {"LD_LIBRARY_PATH", LODEMINER_FAKE_NVML_DIR}}};

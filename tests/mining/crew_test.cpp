@@ -18,6 +18,7 @@ class CrewTest : public testing::Test, public ShareSink {
 public:
     void post(Share share) override { shares.add(std::move(share)); }
     void want_work() override {}
+    void TearDown() override { crew.reset(); }
 
     void hire(const std::vector<DeviceSlot>& slots, Seconds batch_timeout = Seconds{0}) {
         board.emplace(slots.size());

@@ -53,6 +53,10 @@ struct Ledger {
     std::optional<std::string> ordered_url;
     std::optional<std::size_t> ordered_pool;
 
+    ShareCounts shares_of(std::size_t pool) const {
+        return pool < pools.size() ? pools[pool] : ShareCounts{};
+    }
+
     // Empty text gives an empty ledger.
     static Ledger from_text(const std::string& text);
     // On one line.

@@ -12,9 +12,7 @@ using namespace std::chrono_literals;
 
 std::vector<pool::PoolSettings> with_earlier_shares(std::vector<pool::PoolSettings> pools,
                                                     const Ledger& ledger) {
-    for (std::size_t i = 0; i < std::min(pools.size(), ledger.pools.size()); ++i) {
-        pools[i].earlier_shares = ledger.pools[i];
-    }
+    for (std::size_t i = 0; i < pools.size(); ++i) pools[i].earlier_shares = ledger.shares_of(i);
     return pools;
 }
 
@@ -53,8 +51,7 @@ Session::Session(Plan plan, const Lifeline& lifeline, Log log)
       crew_(plan_.slots, crew_settings(plan_.settings), board_, client_, log_,
             [this](const mining::Fault& fault) { blame(fault); }),
       started_(crew_.size()) {
-    if (plan_.ledger.ordered_url) set_url(*plan_.ledger.ordered_url);
-    if (plan_.ledger.ordered_pool) switch_pool(plan_.ledger.ordered_pool);
+    repeat_orders();
     for (std::size_t i = 0; i < crew_.size(); ++i) {
         if (ledger_.workers[i].conduct.left_out()) crew_[i].mark_failed();
     }
@@ -103,6 +100,14 @@ monitor::Rig Session::controls() {
             .set_url = [this](const std::string& url) { return set_url(url); },
             .quit = [this] { end_with(ExitCode::usage); },
             .set_too_hot = [this](std::size_t worker, bool too_hot) { crew_[worker].set_paused(too_hot); }};
+}
+
+// The pool that seturl added comes after those of the settings.
+void Session::repeat_orders() {
+    const Ledger& ledger = plan_.ledger;
+    if (ledger.ordered_url)
+        client_.set_url(*ledger.ordered_url, ledger.shares_of(plan_.settings.pools.size()));
+    if (ledger.ordered_pool) client_.switch_pool(ledger.ordered_pool);
 }
 
 bool Session::switch_pool(std::optional<std::size_t> index) {
@@ -228,8 +233,9 @@ void Session::report_to_supervisor() const {
         ledger.workers[i] = {worker.gpu, ledger_.workers[i].conduct, worker.hashes, worker.solutions,
                              worker.wrong_results};
     }
-    ledger.pools.clear();
-    for (const PoolStatus& pool : rig.pools) ledger.pools.push_back(pool.shares);
+    // It never shrinks: the client lists seturl's pool only once it has begun to run.
+    ledger.pools.resize(std::max(ledger.pools.size(), rig.pools.size()));
+    std::ranges::transform(rig.pools, ledger.pools.begin(), &PoolStatus::shares);
     lifeline_.report(ledger.text());
 }
 

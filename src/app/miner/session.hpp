@@ -36,6 +36,7 @@ private:
     };
 
     monitor::Rig controls();
+    void repeat_orders();
     bool switch_pool(std::optional<std::size_t> index);
     bool set_url(const std::string& url);
     void announce() const;
