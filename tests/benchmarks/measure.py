@@ -35,7 +35,7 @@ def mega(rate: float | None) -> str:
 def benchmark(programs: Programs, algorithm: str, seconds: float, *options: object) -> list[dict[str, Any]]:
     report = programs.output("lodeminer", "--benchmark", "-a", algorithm, "-d", 0, "--json",
                              "--time-limit", seconds, *options)
-    return list(json.loads(report)["results"])
+    return [{"rate": result["hashes_per_second"], **result} for result in json.loads(report)["results"]]
 
 
 def stage_table(rows: list[Row]) -> Iterator[Cells]:
@@ -50,21 +50,21 @@ def rate_table(programs: Programs, algorithms: Sequence[str], rows: list[Row],
     for algorithm in algorithms:
         plain, *variants = benchmark(programs, algorithm, seconds)
         unit, floor = floor_of(row for row in rows if row.owner == algorithm) or ("-", None)
-        pooled = mine(programs, algorithm, plain["hash_rate"] / 2, seconds, miner_options=["-d", 0])
+        pooled = mine(programs, algorithm, plain["rate"] / 2, seconds, miner_options=["-d", 0])
         if pooled.invalid_shares > 0:
             raise RuntimeError(f"{algorithm}: {pooled.counts}")
-        yield [algorithm, mega(plain["hash_rate"]), f"{100 * pooled.rate / plain['hash_rate']:.1f}%",
+        yield [algorithm, mega(plain["rate"]), f"{100 * pooled.rate / plain['rate']:.1f}%",
                f"{plain['watts'] or '-'}", mega(plain["hashes_per_joule"]),
                mega(1e9 / floor if floor else None), unit]
         for variant in variants:
-            yield [f"{algorithm}, {variant['variant']}", mega(variant["hash_rate"]), "",
+            yield [f"{algorithm}, {variant['variant']}", mega(variant["rate"]), "",
                    f"{variant['watts'] or '-'}", mega(variant["hashes_per_joule"]), "", ""]
 
 
 def host_table(programs: Programs, algorithms: Sequence[str]) -> Iterator[Cells]:
     for algorithm in algorithms:
         start = mine(programs, algorithm, 1e5, 0.1, miner_options=["-d", 0])
-        rate = benchmark(programs, algorithm, 1)[0]["hash_rate"]
+        rate = benchmark(programs, algorithm, 1)[0]["rate"]
         run = mine(programs, algorithm, rate, 4, miner_options=["-d", 0])
         median, worst = programs.output("switch-benchmark", algorithm).split()
         yield [algorithm, f"{start.seconds_to_first_share:.2f} s", f"{median} ms, {worst} ms",
@@ -92,7 +92,7 @@ def scan_cases(programs: Programs) -> Iterator[Cells]:
 
 
 def pool_cases(programs: Programs) -> Iterator[Cells]:
-    rate = benchmark(programs, "whirlpoolx", 3)[0]["hash_rate"]
+    rate = benchmark(programs, "whirlpoolx", 3)[0]["rate"]
     distant_node = ["--http", "--latency-ms", 50]
     cases: list[tuple[str, float, Sequence[object], Sequence[object]]] = [
         ("getwork, 50 ms away", 4, distant_node, []),
@@ -118,7 +118,7 @@ def other_cases(programs: Programs) -> Iterator[Cells]:
     median, worst = programs.output("switch-benchmark", *MAIN_ALGORITHMS).split()
     yield ["Change of algorithm", f"median {median} ms, worst {worst} ms"]
     for algorithm, intensity in (("skein", 20), ("whirlpoolx", 22), ("zr5", 17)):
-        rate = benchmark(programs, algorithm, 1, "-i", intensity)[0]["hash_rate"]
+        rate = benchmark(programs, algorithm, 1, "-i", intensity)[0]["rate"]
         yield [f"{algorithm}, `-i {intensity}`",
                f"{mega(rate)} MH/s, {2**intensity / rate * 1e3:.2f} ms a batch"]
     yield from scan_cases(programs)
