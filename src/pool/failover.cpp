@@ -46,22 +46,25 @@ void Failover::choose_feeder() {
     const std::vector<Pool*> pools = ranked(preferred_);
     const auto found = std::ranges::find_if(pools, &Pool::minable);
     Pool* best = found != pools.end() ? *found : nullptr;
-    if (best != feeder_) {
-        if (feeder_ != nullptr) feeder_->stop_feeding();
-        feeder_ = best;
-        if (best != nullptr) {
-            const bool stratum = best->settings().url.protocol == Protocol::stratum;
-            if (std::exchange(current_, index_of(*best)) != index_of(*best)) {
-                surroundings_.log.notice("Switch to {} pool {}: {}", stratum ? "stratum" : "HTTP", current_,
-                                         best->name());
-            }
-            best->start_feeding();
-        }
-    }
-    if (std::exchange(devices_have_work_, best != nullptr) && best == nullptr) {
+    if (feeder_ != nullptr && feeder_ != best) feeder_->stop_feeding();
+    if (std::exchange(feeder_, best) != best && best != nullptr) start_feeding(*best);
+    if (best == nullptr && devices_ == Devices::fed) {
+        devices_ = Devices::paused;
         surroundings_.jobs.withdraw();
         surroundings_.log.warning("No live work: mining is paused until a pool sends a job");
     }
+}
+
+void Failover::start_feeding(Pool& pool) {
+    if (std::exchange(current_, index_of(pool)) != index_of(pool)) {
+        const bool stratum = pool.settings().url.protocol == Protocol::stratum;
+        surroundings_.log.notice("Switch to {} pool {}: {}", stratum ? "stratum" : "HTTP", current_,
+                                 pool.name());
+    } else if (devices_ == Devices::paused) {
+        surroundings_.log.notice("Mining resumes on {}", pool.name());
+    }
+    devices_ = Devices::fed;
+    pool.start_feeding();
 }
 
 void Failover::tend_connections(Time now) {

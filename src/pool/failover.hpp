@@ -29,12 +29,15 @@ public:
     ClientStatus status(Time now) const;
 
 private:
+    enum class Devices { not_started, fed, paused };
+
     // The enabled pools, best first, if the one at `first` were preferred.
     std::vector<Pool*> ranked(std::size_t first) const;
     std::size_t index_of(const Pool& pool) const;
     std::unique_ptr<Pool> reuse_or_make(PoolSettings settings);
     void prefer(Pool& pool);
     void choose_feeder();
+    void start_feeding(Pool& pool);
     void tend_connections(Time now);
     bool limit_ends_run();
     std::optional<Outcome> give_up() const;
@@ -47,7 +50,7 @@ private:
     std::size_t preferred_ = 0;
     std::size_t current_ = 0;  // feeds the devices, or did so last
     Pool* feeder_ = nullptr;
-    bool devices_have_work_ = false;
+    Devices devices_ = Devices::not_started;
     u64 removed_pools_shares_ = 0;
     std::optional<Time> last_advance_;
 };

@@ -148,6 +148,7 @@ TEST_F(Stratum, ARestartedPoolGetsNoShareFromBefore) {
     rig.client().post(share_of(before, 1));
     EXPECT_EQ(submitted(share_of(after, 2))[4], "00000002");
     EXPECT_EQ(rig.status().disconnects, 1U);
+    EXPECT_EQ(rig.count_in_log("Mining resumes on 127.0.0.1:"), 1U);
 }
 
 TEST_F(Stratum, SpellsEveryExtranonce2Size) {
