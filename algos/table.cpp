@@ -42,10 +42,11 @@ ScanResult scanhash(Scanner& scanner, const ScanRequest& request) {
     return scanner.scan(Hashes, request);
 }
 
-// What is not given is as on Bitcoin.
-constexpr Conventions pools(Conventions given = {}) {
-    if (given.coinbase_hash == nullptr) given.coinbase_hash = sha256_twice;
-    if (given.merkle_parent == nullptr) given.merkle_parent = sha256_parent;
+// Bitcoin's merkle hashes, unless others are named.
+constexpr Conventions pools(Conventions given = {}, Digest (*coinbase_hash)(ByteView) = sha256_twice,
+                            Digest (*merkle_parent)(const Digest&, const Digest&) = sha256_parent) {
+    given.coinbase_hash = coinbase_hash;
+    given.merkle_parent = merkle_parent;
     return given;
 }
 
@@ -137,13 +138,13 @@ constexpr auto table = std::to_array<Algorithm>({
      .coins = "GOSTcoin",
      .chain = gostd,
      .scanhash = scanhash<gostd>,
-     .conventions = pools({.coinbase_hash = streebog_twice, .merkle_parent = gostcoin_parent}),
+     .conventions = pools({}, streebog_twice, gostcoin_parent),
      .known_answer = gostd_answer},
     {.name = "groestl",
      .coins = "Groestlcoin",
      .chain = groestl,
      .scanhash = scanhash<groestl>,
-     .conventions = pools({.difficulty_factor = 256, .coinbase_hash = sha256_once}),
+     .conventions = pools({.difficulty_factor = 256}, sha256_once),
      .known_answer = groestl_answer},
     {.name = "dmd-gr",
      .aliases = {"diamond"},
@@ -182,7 +183,7 @@ constexpr auto table = std::to_array<Algorithm>({
      .coins = "Maxcoin, SmartCash; either may no longer run",
      .chain = keccak,
      .scanhash = scanhash<keccak>,
-     .conventions = pools({.difficulty_factor = 128, .coinbase_hash = sha256_once}),
+     .conventions = pools({.difficulty_factor = 128}, sha256_once),
      .known_answer = keccak_answer},
     {.name = "keccakc",
      .coins = "Creativecoin, which may no longer run",
@@ -225,7 +226,7 @@ constexpr auto table = std::to_array<Algorithm>({
      .coins = "Whirlcoin, last heard of in 2014",
      .chain = whirlcoin,
      .scanhash = scanhash<whirlcoin>,
-     .conventions = pools({.coinbase_hash = sha256_once}),
+     .conventions = pools({}, sha256_once),
      .known_answer = whirlcoin_answer},
     {.name = "quark",
      .coins = "Quark, which may no longer run; PIVX has left it",
