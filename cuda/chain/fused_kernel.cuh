@@ -134,10 +134,10 @@ private:
     }
 
     // In a long program, teams that drift overflow the instruction cache: on an H200, shifts gain phi 8%.
-    // They cost 2 to 6% with five hashes or fewer, and 9% with zr5's many routes.
+    // They cost 4 to 6% with four hashes or fewer, and 9% with zr5's many routes.
     static u32 shift_changes(const Programs& programs) {
         const auto& program = programs[0].operations;
-        if (programs.size() > 1 || program.size() <= 5) return 0;
+        if (programs.size() > 1 || program.size() < 5) return 0;
         u32 changes = 0;
         for (u32 i = 0; i < program.size(); ++i) {
             if (uses_table(program[i]) != uses_table(program[(i == 0 ? program.size() : i) - 1]))

@@ -17,7 +17,7 @@ constexpr u32 table_page_bytes = 256 * table_row_bytes;
 
 // The lane's index, hidden from the compiler. Otherwise it works out all that depends on the lane ahead of
 // the kernel's loops, for every hash in the kernel, and spills the results. Called by the whole warp.
-DEVICE u32 hidden_lane() { return __shfl_sync(whole_warp, lane_index(), lane_index()); }
+DEVICE u32 hidden_lane() { return __shfl_sync(whole_warp, lane_index(), static_cast<int>(lane_index())); }
 
 // A lane's turn, and the ways into and out of it.
 class Turn {
