@@ -10,7 +10,6 @@ set(sources
   chain/groups/aes.cu
   chain/groups/arithmetic.cu
   chain/groups/groestl.cu
-  chain/groups/nist5.cu
   chain/groups/streebog.cu
   chain/groups/whirlpool.cu
   chain/groups/wide.cu

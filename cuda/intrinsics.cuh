@@ -141,16 +141,16 @@ HOST_DEVICE constexpr u32 gate(u32 a, u32 b, u32 c) {
 
 HOST_DEVICE constexpr u32 xor3(u32 a, u32 b, u32 c) { return gate<gate_a ^ gate_b ^ gate_c>(a, b, c); }
 
-// Keeps whatever is computed from `word` below this point, and the branch around it a real branch.
-template <class Word>
-HOST_DEVICE constexpr void pin([[maybe_unused]] Word& word) {
+// Keeps whatever is computed from `word` below this point.
+DEVICE void pin([[maybe_unused]] u32& word) {
 #ifdef __CUDA_ARCH__
-    if (std::is_constant_evaluated()) return;
-    if constexpr (sizeof(Word) == 4) {
-        asm volatile("" : "+r"(word));
-    } else {
-        asm volatile("" : "+l"(word));
-    }
+    asm volatile("" : "+r"(word));
+#endif
+}
+
+DEVICE void pin([[maybe_unused]] u64& word) {
+#ifdef __CUDA_ARCH__
+    asm volatile("" : "+l"(word));
 #endif
 }
 

@@ -14,10 +14,6 @@ using Constants = std::array<RoundConstant, rounds>;
 // One bit each of 32 elements, the most significant first.
 using Slices = Words<4>;
 
-// How much of E8 is one turn of its loop. Seven rounds need no branch, but take 16 KB of the instruction
-// cache. On an H200 they gain nist5 5%, where few hashes run at once, and cost zr5 3.5%.
-enum class Loop { one_round, seven_rounds };
-
 constexpr Constants host_constants = sliced_constants();
 __constant__ const Constants device_constants = host_constants;
 
@@ -59,7 +55,7 @@ HOST_DEVICE constexpr void substitute_and_mix(State& state, const RoundConstant&
 }
 
 // Swaps neighbouring groups of bits in the odd rows.
-template <int Bits, Loop Size>
+template <int Bits>
 HOST_DEVICE constexpr void swap_groups(State& state) {
     const State old = state;
     unrolled<16>([&](auto i) {
@@ -70,36 +66,21 @@ HOST_DEVICE constexpr void swap_groups(State& state) {
                                                                      lower_groups);
         } else if constexpr (Bits < 32) {
             state[at] = pick_bytes(old[at], 0, Bits == 8 ? 0x2301 : 0x1032);
-        } else if constexpr (Size == Loop::seven_rounds) {
-            state[at] = old[at ^ Bits / 32];
         } else {
-            // As a plain move, the compiler would make this a selection on the busy integer unit.
-            state[at] = add_on_multiplier(old[at ^ Bits / 32], 0);
+            state[at] = old[at ^ Bits / 32];
         }
     });
 }
 
-// E8.
-template <Loop Size = Loop::one_round>
+// E8. A loop of one round would be a third of the size, but its branches cost zr5 1.5% and nist5 3% on an
+// H200.
 HOST_DEVICE constexpr void permute(State& state, const Constants& constants) {
-    if constexpr (Size == Loop::seven_rounds) {
 #pragma unroll 1
-        for (int first = 0; first < rounds; first += 7) {
-            unrolled<7>([&](auto step) {
-                substitute_and_mix(state, constants[first + step]);
-                swap_groups<1 << step, Size>(state);
-            });
-        }
-    } else {
-        u32 step = 0;
-#pragma unroll 1
-        for (const RoundConstant& constant : constants) {
-            substitute_and_mix(state, constant);
-            branch_on<7>(step, [&](auto known) {
-                swap_groups<1 << known, Size>(state);
-                step = (known + 1) % 7;
-            });
-        }
+    for (int first = 0; first < rounds; first += 7) {
+        unrolled<7>([&](auto step) {
+            substitute_and_mix(state, constants[first + step]);
+            swap_groups<1 << step>(state);
+        });
     }
 }
 
@@ -111,12 +92,11 @@ constexpr State initial_state = [] {
 
 // Compresses `block`, and then a block of padding that starts with `padding` and ends in the message's
 // length. One loop serves both, to keep the code small.
-template <Loop Size>
 DEVICE Value finish(State state, Value block, u32 padding, u32 message_bits) {
 #pragma unroll 1
     for (int turn = 0; turn < 2; ++turn) {
         unrolled<16>([&](auto i) { state[i] ^= block[i]; });
-        permute<Size>(state, device_constants);
+        permute(state, device_constants);
         unrolled<16>([&](auto i) { state[16 + i] ^= block[i]; });
         block = {padding};
         block[15] = swap_bytes(message_bits);
@@ -127,13 +107,12 @@ DEVICE Value finish(State state, Value block, u32 padding, u32 message_bits) {
 
 }  // namespace jh
 
-template <jh::Loop Size>
-struct BasicJh512 {
+struct Jh512 {
     static constexpr Stage stage = Stage::jh512;
 
     DEVICE static Value hash(const Value& message) {
         constexpr jh::State start = jh::initial_state;
-        return jh::finish<Size>(start, message, 0x80, 512);
+        return jh::finish(start, message, 0x80, 512);
     }
 
     // The state after the first block.
@@ -150,12 +129,8 @@ struct BasicJh512 {
     DEVICE static Value resume(const PreparedHeader& header, u32 nonce) {
         jh::State state;
         unrolled<32>([&](auto i) { state[i] = header.midstate[i]; });
-        return jh::finish<Size>(state, {header.words[16], header.words[17], header.words[18], nonce, 0x80}, 0,
-                                640);
+        return jh::finish(state, {header.words[16], header.words[17], header.words[18], nonce, 0x80}, 0, 640);
     }
 };
-
-using Jh512 = BasicJh512<jh::Loop::one_round>;
-using UnrolledJh512 = BasicJh512<jh::Loop::seven_rounds>;
 
 }  // namespace lodeminer::cuda

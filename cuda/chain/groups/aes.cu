@@ -11,7 +11,7 @@
 namespace lodeminer::cuda {
 
 extern constexpr KernelKind aes_group =
-    FusedKernel<512, Run<Echo512>, Run<Fugue512>, Run<CubeHash512>, Run<Jh512>, RunOnHeader<UnrolledJh512>,
+    FusedKernel<512, Run<Echo512>, Run<Fugue512>, Run<CubeHash512>, Run<Jh512>, RunOnHeader<Jh512>,
                 Run<Keccak512>, Run<Skein512>, RunOnHeader<Skein512>, RunFold32>::kind("aes");
 
 }  // namespace lodeminer::cuda

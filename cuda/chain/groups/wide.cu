@@ -11,7 +11,7 @@
 namespace lodeminer::cuda {
 
 extern constexpr KernelKind wide_group =
-    FusedKernel<512, Run<Echo512>, Run<Fugue512>, Run<Streebog512>, Run<CubeHash512>, Run<UnrolledJh512>,
+    FusedKernel<512, Run<Echo512>, Run<Fugue512>, Run<Streebog512>, Run<CubeHash512>, Run<Jh512>,
                 Run<Skein512>, RunOnHeader<Skein512>, RunFold32>::kind("wide");
 
 }  // namespace lodeminer::cuda
