@@ -4,17 +4,17 @@
 
 // Lyra2 with time cost 1 is absorb(), set_up(), wander() and squeeze(). All lanes of a warp call the middle
 // two together. Passes over a row are unrolled, so that it can stay in registers; the phases are loops, since
-// the instruction cache holds only two passes.
+// the instruction cache holds only two passes. Each step reads the next step's cell ahead, which the compiler
+// cannot do past a store: on an H200, the kernel is 9% slower without that in visit() alone.
 namespace lodeminer::cuda::lyra2 {
 
 template <u32 SharedRows>
 DEVICE void fill_first_two_rows(QuadSponge& sponge, Matrix<SharedRows>& matrix) {
     const SharedRow first = matrix.shared_row(Places{}.of(0));
-#pragma unroll 1
-    for (int c = 0; c < columns; ++c) {
+    unrolled<columns>([&](auto c) {
         first.set(columns - 1 - c, sponge.rate());
         sponge.round();
-    }
+    });
     unrolled<columns>([&](auto c) {
         const Cell cell = first.get(c);
         sponge.absorb(cell);

@@ -81,7 +81,7 @@ public:
         return cell;
     }
 
-    // On an H200, the multiply unit's moves make the kernel 3% faster than `held_[i][column] = cell`.
+    // On an H200, the multiply unit's moves make the kernel 2% faster than `held_[i][column] = cell`.
     DEVICE void set(u32 place, int column, const Cell& cell) {
         unrolled<held_rows>([&](auto i) {
             unrolled<6>([&](auto half) {

@@ -94,13 +94,13 @@ public:
         mix(x_.a, x_.b, x_.c, x_.d);
         x_ = {from_lane<-1>(x_.a), x_.b, from_lane<1>(x_.c), from_lane<2>(x_.d)};
         mix(x_.a, x_.b, x_.c, x_.d);
-        left_a_ = x_.a;
+        diagonal_ = x_;
         x_ = {from_lane<1>(x_.a), x_.b, from_lane<-1>(x_.c), from_lane<2>(x_.d)};
     }
 
     // After a round: the rate, rotated by one word. Words 0, 4 and 8 get words 11, 3 and 7.
     DEVICE Cell rotated_rate() const {
-        const Cell left = Cell::of(left_a_, from_lane<-1>(x_.b), from_lane<-1>(x_.c));
+        const Cell left = Cell::of(diagonal_.a, from_lane<-1>(diagonal_.b), from_lane<2>(diagonal_.c));
         const bool first_lane = threadIdx.x % quad_size == 0;
         Cell rotated;
         unrolled<6>([&](auto i) { rotated[i] = first_lane ? left[(i + 4) % 6] : left[i]; });
@@ -110,11 +110,13 @@ public:
 private:
     template <int Offset>
     DEVICE static u64 from_lane(u64 word) {
-        return __shfl_sync(whole_warp, word, static_cast<int>(threadIdx.x) + Offset, quad_size);
+        const int lane = static_cast<int>(threadIdx.x) + Offset;
+        const u32 low = __shfl_sync(whole_warp, low_half(word), lane, quad_size);
+        return join_halves(low, __shfl_sync(whole_warp, high_half(word), lane, quad_size));
     }
 
     Column x_;
-    u64 left_a_ = 0;  // the left neighbour's, kept from the diagonal step
+    Column diagonal_{};  // the last round's result: the left lane's a, this lane's b and the right lane's c
 };
 
 }  // namespace lodeminer::cuda::lyra2
