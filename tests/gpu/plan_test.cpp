@@ -37,5 +37,13 @@ TEST(Plan, RunsAChainThatNoKernelWasMadeFor) {
         ASSERT_EQ(digests.at(nonce), evaluate(chain, Puzzle{}, nonce).digest);
 }
 
+// phi2 only ever runs it once, after the CubeHash of a header.
+TEST(Plan, RunsLyra2OnStoredValues) {
+    const Chain chain{skein512, lyra2, lyra2};
+    const std::vector<Digest> digests = cuda::open_gpu(0)->digests(chain, {}, {0, 400});
+    for (u32 nonce = 0; nonce < 400; ++nonce)
+        ASSERT_EQ(digests.at(nonce), evaluate(chain, Puzzle{}, nonce).digest);
+}
+
 }  // namespace
 }  // namespace lodeminer::test
