@@ -241,7 +241,8 @@ HOST_DEVICE u64 scale_on_doubles(u32 word) {
     static_assert(0xffffffff * Factor >> Bits >> 53 == 0);
 #ifdef __CUDA_ARCH__
     constexpr double factor = static_cast<double>(Factor) / static_cast<double>(u64{1} << Bits);
-    return __double_as_longlong(__dmul_rz(__longlong_as_double(join_halves(word, 0)), factor));
+    const double denormal = __longlong_as_double(static_cast<long long>(join_halves(word, 0)));
+    return __double_as_longlong(__dmul_rz(denormal, factor));
 #else
     return word * Factor >> Bits;
 #endif

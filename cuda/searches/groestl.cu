@@ -75,7 +75,7 @@ DEVICE Value repeated_groestl(const Openings& openings, u32 nonce) {
 
 template <Stage Second>
 __global__ void __launch_bounds__(threads, 1)
-    search(const __grid_constant__ Openings openings, const Goal goal) {
+    try_nonces(const __grid_constant__ Openings openings, const Goal goal) {
     Lookup<Tables>::fill(shared_memory());
     Lookup<SboxTables>::fill(shared_memory() + Lookup<Tables>::bytes);
     __syncthreads();
@@ -93,7 +93,7 @@ template <Stage Second>
 class GroestlSearch final : public Search {
 public:
     explicit GroestlSearch(const Card& card)
-        : grid_(resident_grid(card, search<Second>, threads, shared_bytes)) {}
+        : grid_(resident_grid(card, try_nonces<Second>, threads, shared_bytes)) {}
 
     void prepare(const Puzzle& puzzle) override {
         const HeaderWords header = HeaderWords::of(puzzle.header);
@@ -101,7 +101,7 @@ public:
     }
 
     void start(const Batch& batch) override {
-        launch(search<Second>, grid_, batch.stream, openings_, batch.goal);
+        launch(try_nonces<Second>, grid_, batch.stream, openings_, batch.goal);
     }
 
     // Keeps a batch short on a slow card, whatever intensity is asked for.

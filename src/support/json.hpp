@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-struct json_t;
+struct json_t;  // NOLINT(readability-identifier-naming): the name is jansson's.
 
 namespace lodeminer {
 
