@@ -17,4 +17,3 @@ add_library(lodeminer_monitor STATIC
 target_include_directories(lodeminer_monitor PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(lodeminer_monitor PUBLIC lodeminer_support Threads::Threads
                                         PRIVATE PkgConfig::microhttpd ${CMAKE_DL_LIBS})
-set_source_files_properties(snapshot.cpp PROPERTIES COMPILE_DEFINITIONS LODEMINER_VERSION="${PROJECT_VERSION}")

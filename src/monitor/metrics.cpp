@@ -6,6 +6,7 @@
 #include <map>
 
 #include "support/json.hpp"
+#include "support/version.hpp"
 
 namespace lodeminer::monitor {
 namespace {

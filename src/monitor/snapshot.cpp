@@ -109,8 +109,6 @@ std::string_view name_of(PoolState state) {
     return "waiting_to_retry";
 }
 
-std::string_view version() { return LODEMINER_VERSION; }
-
 Health health_of(const Snapshot& snapshot) {
     if (!snapshot.rig.pools.empty() && current_pool(snapshot.rig).state != PoolState::mining) {
         return {false, "no work from the pool"};

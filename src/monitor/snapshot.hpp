@@ -49,7 +49,6 @@ int gpu_number(const RigStatus& rig, std::size_t worker);
 
 std::string_view name_of(WorkerState state);
 std::string_view name_of(PoolState state);
-std::string_view version();
 
 struct Health {
     bool earning = false;  // some card is hashing work that a pool wants

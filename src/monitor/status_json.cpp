@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "support/version.hpp"
+
 namespace lodeminer::monitor {
 namespace {
 

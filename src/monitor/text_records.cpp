@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "support/log.hpp"
+#include "support/version.hpp"
 
 namespace lodeminer::monitor {
 namespace {

@@ -7,6 +7,7 @@
 #include "monitor/text_commands.hpp"
 #include "monitor/text_records.hpp"
 #include "sample_rig.hpp"
+#include "support/version.hpp"
 
 namespace lodeminer::monitor {
 namespace {

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <set>
 
-#include "app/version.hpp"
 #include "monitor/reading.hpp"
 #include "support/rate.hpp"
+#include "support/version.hpp"
 
 namespace lodeminer::app {
 namespace {
@@ -107,7 +107,7 @@ Json BenchmarkReport::json() const {
     std::vector<Json> results;
     results.reserve(rows.size());
     for (const BenchmarkRow& row : rows) results.push_back(row_json(row, slots));
-    return Json::object({{"version", version}, {"results", Json::array(results)}});
+    return Json::object({{"version", version()}, {"results", Json::array(results)}});
 }
 
 }  // namespace lodeminer::app

@@ -5,7 +5,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/logging.hpp"
-#include "app/version.hpp"
+#include "support/version.hpp"
 
 namespace lodeminer::app {
 
@@ -33,7 +33,7 @@ void list_gpus(const GpuDriver& driver) {
 }
 
 void print_version(const GpuDriver& driver) {
-    print(fmt::format("lodeminer v{}\nCUDA {}, libcurl {}, OpenSSL {}, jansson {}\n", version,
+    print(fmt::format("lodeminer v{}\nCUDA {}, libcurl {}, OpenSSL {}, jansson {}\n", version(),
                       driver.runtime_version(), curl_version_info(CURLVERSION_NOW)->version,
                       OpenSSL_version(OPENSSL_VERSION_STRING), jansson_version_str()));
 }

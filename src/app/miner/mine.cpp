@@ -8,7 +8,7 @@
 #include "app/miner/demo.hpp"
 #include "app/miner/session.hpp"
 #include "app/process.hpp"
-#include "app/version.hpp"
+#include "support/version.hpp"
 
 namespace lodeminer::app {
 namespace {
@@ -84,7 +84,7 @@ private:
         if (plan.ledger.reloaded_config)
             plan.settings.pools = reloaded_pools(*plan.ledger.reloaded_config, log);
         const std::string& file = settings_.config.name;
-        log.notice("lodeminer {}{}", version, file.empty() ? "" : ", configured by " + file);
+        log.notice("lodeminer {}{}", version(), file.empty() ? "" : ", configured by " + file);
         plan.slots = plan.ledger.workers.empty()
                          ? first_devices(settings_, driver_, log)
                          : devices_again(plan.ledger, settings_.devices, driver_, log);

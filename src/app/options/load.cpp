@@ -9,8 +9,8 @@
 #include "app/options/config_file.hpp"
 #include "app/options/table.hpp"
 #include "app/options/text.hpp"
-#include "app/version.hpp"
 #include "pool/client.hpp"
+#include "support/version.hpp"
 
 namespace lodeminer::app {
 namespace {
@@ -92,7 +92,7 @@ ConfigFile find_config(const Sources& sources) {
 void settle_pools(Draft& draft) {
     Settings& settings = draft.settings;
     const bool several = settings.mode == Mode::mine && draft.pools.enabled_count() > 1;
-    settings.client.user_agent = fmt::format("lodeminer/{}", version);
+    settings.client.user_agent = fmt::format("lodeminer/{}", version());
     settings.client.retry_pause = draft.retry_pause.value_or(several ? 5s : settings.client.retry_pause);
     settings.client.timeout = draft.timeout.value_or(several ? 60s : settings.client.timeout);
 

@@ -7,7 +7,7 @@
 #include "app/exit_code.hpp"
 #include "app/options/table.hpp"
 #include "app/options/text.hpp"
-#include "app/version.hpp"
+#include "support/version.hpp"
 
 namespace lodeminer::app {
 namespace {
@@ -83,7 +83,7 @@ std::string completion_for(std::string_view placeholder) {
 
 std::string help_text() {
     constexpr std::size_t help_column = 32;
-    std::string text = fmt::format("lodeminer {}: {}\n\nUsage:\n", version, summary);
+    std::string text = fmt::format("lodeminer {}: {}\n\nUsage:\n", version(), summary);
     for (const std::string_view usage : usages) text += fmt::format("  lodeminer {}\n", usage);
     text += "\nAlgorithms:\n" + wrapped("", fmt::format("{}", fmt::join(algorithm_names(), " ")), 2);
     const Defaults defaults;
@@ -100,7 +100,7 @@ std::string help_text() {
 std::string man_page() {
     std::string page =
         fmt::format(".TH LODEMINER 1 \"\" \"lodeminer {}\"\n.SH NAME\nlodeminer \\- {}\n.SH SYNOPSIS\n",
-                    version, summary);
+                    version(), summary);
     for (const std::string_view usage : usages)
         page += fmt::format(".B lodeminer\n{}\n.br\n", escaped(usage, '-'));
     page += ".SH OPTIONS\nIn a configuration file, each long name is a key of one JSON object.\n";
