@@ -7,8 +7,11 @@
 
 #include "algos/cpu_device.hpp"
 #include "app/exit_code.hpp"
+#include "app/logging.hpp"
 #include "app/options/text.hpp"
 #include "app/options/values.hpp"
+#include "app/process.hpp"
+#include "mining/watchdog.hpp"
 
 namespace lodeminer::app {
 namespace {
@@ -102,6 +105,18 @@ std::vector<mining::DeviceSlot> choose_devices(const DeviceSettings& settings, c
         throw Failure(ExitCode::usage,
                       fmt::format("no GPU: {}. To try things out without one, add --cpu", error.what()));
     }
+}
+
+std::vector<mining::DeviceSlot> choose_watched_devices(const DeviceSettings& settings,
+                                                       const GpuDriver& driver) {
+    std::vector<mining::DeviceSlot> slots = choose_devices(settings, driver);
+    for (mining::DeviceSlot& slot : slots) {
+        slot = mining::watched(slot, settings.watchdog, [card = slot.identity()](const std::string& cause) {
+            tell_user(fmt::format("{} failed: {}", card, cause));
+            exit_now(ExitCode::gpu_failure);
+        });
+    }
+    return slots;
 }
 
 }  // namespace lodeminer::app

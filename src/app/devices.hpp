@@ -23,4 +23,8 @@ std::vector<mining::DeviceSlot> cpu_slots(const DeviceSettings& settings);
 // The cards, or with --cpu the threads. Without a card it throws a Failure that names the cause and --cpu.
 std::vector<mining::DeviceSlot> choose_devices(const DeviceSettings& settings, const GpuDriver& driver);
 
+// The same for a command that has no crew to watch them: a card that hangs ends the program.
+std::vector<mining::DeviceSlot> choose_watched_devices(const DeviceSettings& settings,
+                                                       const GpuDriver& driver);
+
 }  // namespace lodeminer::app

@@ -3,6 +3,7 @@
 #include <deque>
 #include <thread>
 
+#include "mining/watchdog.hpp"
 #include "mining/worker.hpp"
 
 namespace lodeminer::mining {
@@ -20,12 +21,9 @@ struct CrewSettings {
     Seconds batch_timeout{};  // zero turns the watchdog off
 };
 
-// One worker and one thread for each device, and a watchdog over the GPUs.
+// One worker and one thread for each device, and a watchdog for each GPU.
 class Crew {
 public:
-    // Opening a card may include compiling the kernels for it.
-    static constexpr Seconds start_timeout{300};
-
     // Called once for each worker that fails, from any thread, after the fault has been logged.
     using FaultHandler = std::function<void(const Fault&)>;
 
@@ -52,15 +50,14 @@ private:
         std::jthread thread;
     };
 
-    void watch(const std::stop_token& stop);
-    std::optional<Seconds> patience_with(const Member& member, WorkerState state) const;
+    Watchdog::Sign sign_of(const Member& member) const;
     void report(const Fault& fault);
 
     const CrewSettings settings_;
     const Log& log_;
     const FaultHandler on_fault_;
     std::deque<Member> members_;
-    std::jthread watchdog_;
+    std::deque<Watchdog> watchdogs_;
 };
 
 }  // namespace lodeminer::mining

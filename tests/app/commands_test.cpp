@@ -65,7 +65,7 @@ void expect_scan(std::string_view algorithm, const ScanVector& vector, const std
     }
     const Scratch scratch;
     Program program{
-        fmt::format("{} --target {} --nonces {}-{:#x} {}",
+        fmt::format("{} --watchdog 0 --target {} --nonces {}-{:#x} {}",
                     header_options(algorithm, "--scan", vector.puzzle, scratch),
                     vector.puzzle.target.limit.display_hex(), nonces.begin, nonces.end - 1, devices),
         three_gpus};
@@ -85,7 +85,7 @@ TEST(Scan, GivesTheKnownSolutionsOnGpusAndOnTheCpu) {
 TEST(Scan, UsesTheHeadersOwnTargetAndEndsOnCtrlC) {
     Bytes header(Header::plain_size);
     store_le<u32>(header, Header::bits_offset, 0x1f0fffff);
-    Program program{"-a skein --scan " + to_hex(header)};
+    Program program{"-a skein --watchdog 0 --scan " + to_hex(header)};
     ASSERT_TRUE(program.prints("\"digest\":\"000", 3));
     program.send(SIGINT);
     EXPECT_EQ(program.exit_code(), 7);
@@ -125,14 +125,25 @@ TEST(Benchmark, AFaultyCardFailsAndPostsNoRate) {
 }
 
 TEST(SelfTest, PassesSoundCardsAndNamesAFaultyOne) {
-    Program sound{"--self-test -a phi --time-limit 1 -d 0,2", three_gpus};
+    Program sound{"--self-test -a phi --time-limit 1 -d 0,2 --watchdog 120", three_gpus};
     Environment faulty_rig = three_gpus;
     faulty_rig["LODEMINER_PRETEND_FAULT"] = "blind cudaMemcpyAsync 1 0";
-    Program faulty{"--self-test -a skein --time-limit 1", faulty_rig};
+    Program faulty{"--self-test -a skein --time-limit 1 --watchdog 0", faulty_rig};
     EXPECT_EQ(sound.exit_code(), 0);
     EXPECT_EQ(sound.count("phi passed"), 2U);
     EXPECT_EQ(faulty.exit_code(), 5);
     EXPECT_THAT(faulty.output(), ContainsRegex("GPU #1 \\(.*0000:02:00.0.*skein FAILED.*FAILED on 1 of 3"));
+}
+
+TEST(Watchdog, AHungCardEndsASelfTestOrAScan) {
+    for (const std::string& action :
+         {std::string{"--self-test"},
+          "--scan " + to_hex(Bytes(80)) + " --target " + std::string(63, '0') + '1'}) {
+        Program program{"-a skein --watchdog 1 " + action,
+                        {{"LODEMINER_PRETEND_FAULT", "hang cudaEventSynchronize 0 2"}}};
+        EXPECT_EQ(program.exit_code(), 5) << action;
+        EXPECT_THAT(program.errors(), ContainsRegex("GPU #0 \\(.*0000:01:00.0.* failed: hung"));
+    }
 }
 
 TEST(Listings, ExitWithZero) {

@@ -72,7 +72,7 @@ void print_solutions(const Settings& settings, const GpuDriver& driver) {
                                         {"digest", solution.digest.display_hex()}});
         print(line.dump() + '\n');
     };
-    mining::scan_range(choose_devices(settings.devices, driver), *settings.algorithm, puzzle,
+    mining::scan_range(choose_watched_devices(settings.devices, driver), *settings.algorithm, puzzle,
                        block.nonces.value_or(NonceRange::all()), print_line);
 }
 

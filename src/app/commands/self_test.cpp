@@ -32,7 +32,7 @@ ExitCode self_test(const Settings& settings, const GpuDriver& driver) {
     const Log log = open_log(settings.log, Console::output);
     DeviceSettings devices = settings.devices;
     if (devices.cpu && !devices.threads) devices.threads = 1;
-    const std::vector<mining::DeviceSlot> slots = choose_devices(devices, driver);
+    const std::vector<mining::DeviceSlot> slots = choose_watched_devices(devices, driver);
 
     std::vector<std::future<bool>> verdicts;
     verdicts.reserve(slots.size());

@@ -106,7 +106,7 @@ OptionGroup device_options(Settings& settings) {
         {0, "max-temp", "CELSIUS", "Pause a card above this temperature", limit(settings.monitor.max_celsius)},
         {0, "resume-temp", "CELSIUS", "Resume it below this one; by default 5 less",
          limit(settings.monitor.resume_celsius)},
-        {0, "watchdog", "SECONDS", "Restart when a batch takes longer than this; 0 for never",
+        {0, "watchdog", "SECONDS", "Count a card as hung when a batch takes longer than this; 0 for never",
          seconds(devices.watchdog, 0)},
         {0, "shared-memory-limit", "KB", "Use no more shared memory per block than a smaller card has",
          count(devices.shared_kilobytes, 1, 1024)},
