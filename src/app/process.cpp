@@ -1,8 +1,10 @@
 #include "app/process.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -41,6 +43,13 @@ void apply_process_settings(const ProcessSettings& settings, std::vector<std::st
     }
     if (settings.affinity && set_affinity(*settings.affinity) != 0) {
         warnings.emplace_back("--cpu-affinity is ignored: none of its cores is available");
+    }
+}
+
+void fill_closed_standard_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        // open() takes the lowest free number.
+        if (fcntl(stream, F_GETFD) < 0) checked(open("/dev/null", O_RDWR), "/dev/null");
     }
 }
 

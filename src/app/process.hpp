@@ -15,6 +15,10 @@ void exit_when_interrupted();
 // system refuses.
 void apply_process_settings(const ProcessSettings& settings, std::vector<std::string>& warnings);
 
+// Opens /dev/null in place of a closed standard stream, or else the log would go to whichever socket or pipe
+// is opened next.
+void fill_closed_standard_streams();
+
 // Returns `result` unless it is negative, as a failed system call's is: then throws std::system_error.
 int checked(int result, const char* call);
 

@@ -1,11 +1,14 @@
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
 #include <csignal>
 #include <deque>
 
 #include "program.hpp"
 #include "tests/monitor/helpers.hpp"
+#include "tests/support/data.hpp"
 #include "words.hpp"
 
 // The whole miner on pretend GPUs that fail.
@@ -116,6 +119,32 @@ TEST_F(Healing, AKilledMinerComesBackAndNoneOutlivesItsSupervisor) {
     const pid_t miner = program.miner_pid();
     program.send(SIGKILL);
     EXPECT_TRUE(eventually([&] { return !is_running(miner); }));
+}
+
+TEST_F(Healing, AnOutputThatIsFullOrClosedStopsNeitherMiningNorRestarts) {
+    const std::string pipe = scratch.path("pipe");
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    const monitor::Descriptor unread{open(pipe.c_str(), O_RDWR | O_NONBLOCK)};
+    while (write(unread.get(), "x", 1) == 1) continue;
+
+    for (const std::string& output : {pipe, std::string{}}) {
+        const std::string file = scratch.write("rig.log", "");
+        Program program{fmt::format("-a skein -o {} --watchdog 0 --log-file {}", pool.url(), file),
+                        {},
+                        Program::pretend_program(),
+                        {{1, output}, {2, output}}};
+        const auto mines_after = [&](std::string_view line) {
+            const std::string log = read_file(file);
+            return log.find("(yes!)", log.find(line)) != std::string::npos;
+        };
+        ASSERT_TRUE(eventually([&] { return mines_after("Starting on"); }));
+        EXPECT_EQ(std::filesystem::read_symlink(fmt::format("/proc/{}/fd/1", program.miner_pid())),
+                  output.empty() ? "/dev/null" : output);
+        kill(program.miner_pid(), SIGKILL);
+        EXPECT_TRUE(eventually([&] { return mines_after("restarting"); })) << read_file(file);
+        program.send(SIGINT);
+        EXPECT_EQ(program.exit_code(), 7);
+    }
 }
 
 TEST_F(Healing, CtrlCEndsAMinerThatIsStuckInTheDriver) {

@@ -101,7 +101,7 @@ TEST_F(Mining, SighupChangesThePoolForGoodAndABadFileChangesNothing) {
 TEST_F(Mining, ClosingItsTerminalEndsIt) {
     std::optional<monitor::Descriptor> terminal{posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
     ASSERT_EQ(unlockpt(terminal->get()), 0);
-    Program program{options(), {}, Program::pretend_program(), ptsname(terminal->get())};
+    Program program{options(), {}, Program::pretend_program(), {{0, ptsname(terminal->get())}}};
     ASSERT_TRUE(program.prints("(yes!)"));
     program.send(SIGHUP);
     ASSERT_TRUE(program.prints("SIGHUP: reloaded 1 pool"));

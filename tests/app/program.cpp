@@ -43,16 +43,21 @@ pid_t parent_of(const std::filesystem::path& process) {
 }  // namespace
 
 Program::Program(const std::string& options, const Environment& environment, const std::string& path,
-                 const std::string& input) {
+                 const Streams& streams) {
     std::vector<std::string> arguments = words_of("-b 0 " + options);
     arguments.insert(arguments.begin(), path);
     std::vector<std::string> variables = variables_in(environment);
 
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, 0, input.c_str(), O_RDONLY | O_NOCTTY, 0);
+    posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&files, 1, scratch_.write("output", "").c_str(), O_WRONLY | O_APPEND, 0);
     posix_spawn_file_actions_addopen(&files, 2, scratch_.write("errors", "").c_str(), O_WRONLY | O_APPEND, 0);
+    for (const auto& [stream, file] : streams) {
+        posix_spawn_file_actions_addclose(&files, stream);
+        if (file.empty()) continue;
+        posix_spawn_file_actions_addopen(&files, stream, file.c_str(), O_RDWR | O_NOCTTY, 0);
+    }
     const int error = posix_spawn(&pid_, path.c_str(), &files, nullptr, pointers_to(arguments).data(),
                                   pointers_to(variables).data());
     posix_spawn_file_actions_destroy(&files);

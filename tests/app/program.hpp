@@ -17,12 +17,15 @@ namespace lodeminer::test {
 // The whole of a program's environment, but for the sanitizers' options.
 using Environment = std::map<std::string, std::string>;
 
+// Files to open as the standard streams, in place of the usual ones. An empty path leaves its stream closed.
+using Streams = std::map<int, std::string>;
+
 // The miner as a process of its own, killed when this goes. Its text API is off unless `options` has a -b.
 class Program {
 public:
     // `options` is split at its blanks.
     explicit Program(const std::string& options, const Environment& environment = {},
-                     const std::string& path = pretend_program(), const std::string& input = "/dev/null");
+                     const std::string& path = pretend_program(), const Streams& streams = {});
     Program(const Program&) = delete;
     Program& operator=(const Program&) = delete;
     ~Program();

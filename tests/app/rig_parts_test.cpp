@@ -9,8 +9,6 @@
 #include "app/miner/ledger.hpp"
 #include "app/miner/supervisor.hpp"
 #include "app/process.hpp"
-#include "scratch.hpp"
-#include "tests/support/data.hpp"
 
 namespace lodeminer::app {
 namespace {
@@ -121,17 +119,6 @@ TEST(SupervisorDeathTest, EndsAChildThatIgnoresTheRequestToStop) {
         return ExitCode::success;
     };
     EXPECT_EXIT(supervise_and_exit(child), ExitedWithCode(7), "");
-}
-
-TEST(LogFile, RotatesAndHasNoColour) {
-    const test::Scratch scratch;
-    const std::string file = scratch.write("rig.log", std::string((1 << 20) - 10, 'x'));
-    const Log log = open_log({.quiet = true, .file = file, .file_megabytes = 1}, Console::error);
-    log.info("dropped by -q");
-    log.warning("a line for the new log file");
-    EXPECT_THAT(test::read_file(file),
-                testing::MatchesRegex(R"(\[....-..-.. ..:..:..\] a line for the new log file.)"));
-    EXPECT_EQ(std::filesystem::file_size(scratch.path("rig.1.log")), (1U << 20) - 10);
 }
 
 }  // namespace

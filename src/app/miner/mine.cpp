@@ -66,7 +66,7 @@ public:
 private:
     ExitCode run_child(const Lifeline& lifeline) const {
         try {
-            run_session(lifeline, open_log(settings_.log, Console::output));
+            run_session(lifeline, QueuedLog{settings_.log});
         } catch (const std::exception& error) {
             log_error(error.what());
             // A CUDA error may pass, and so may anything that stops a miner which has run before.
@@ -76,7 +76,8 @@ private:
         }
     }
 
-    [[noreturn]] void run_session(const Lifeline& lifeline, const Log& log) const {
+    [[noreturn]] void run_session(const Lifeline& lifeline, const QueuedLog& queued) const {
+        const Log& log = queued.log();
         Session::Plan plan{.settings = settings_,
                            .ledger = Ledger::from_text(lifeline.memento()),
                            .start = start_,
@@ -94,11 +95,12 @@ private:
         std::optional<Demo> demo;
         if (settings_.mode == Mode::demo) demo.emplace(plan.settings, log);
         Session session{std::move(plan), lifeline, log};
-        const std::optional<ExitCode> code = session.run();
+        std::optional<ExitCode> code = session.run();
+        if (demo && code == ExitCode::success)
+            code = demo->conclude(session.status(), session.last_hash_rate());
+        queued.drain();
         if (!code) Lifeline::restart();
-        exit_now(demo && code == ExitCode::success
-                     ? demo->conclude(session.status(), session.last_hash_rate())
-                     : *code);
+        exit_now(*code);
     }
 
     Settings load_again(std::optional<std::string> config_text) const {
@@ -140,6 +142,7 @@ private:
 
 ExitCode mine(Settings settings, const Sources& sources, const GpuDriver& driver) {
     std::signal(SIGPIPE, SIG_IGN);
+    fill_closed_standard_streams();
     if (settings.process.background) {
         settings.log.syslog = settings.log.syslog || settings.log.file.empty();
         // Also shows, while there is still a terminal to complain on, that the log can be opened.

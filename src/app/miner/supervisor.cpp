@@ -68,15 +68,31 @@ public:
             if (std::chrono::steady_clock::now() - birth > life_that_ends_a_row) crashes = 0;
             if (!ending.crash) continue;
             const bool gives_up = ++crashes == max_crashes_in_a_row;
-            supervision_.on_crash(
-                fmt::format("The miner process {}; {}", *ending.crash,
-                            gives_up ? "it keeps failing, so this is the end" : "restarting"));
+            announce(fmt::format("The miner process {}; {}", *ending.crash,
+                                 gives_up ? "it keeps failing, so this is the end" : "restarting"));
             if (gives_up) return ExitCode::internal_failure;
             std::this_thread::sleep_for(supervision_.round * (1 << crashes) / 2);
         }
     }
 
 private:
+    void start_child(const std::function<ExitCode()>& life) {
+        const pid_t parent = getpid();
+        child_ = checked(fork(), "fork");
+        if (child_ != 0) return;
+        const bool tied = prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent;
+        exit_now(tied ? life() : ExitCode::internal_failure);
+    }
+
+    // Through a child, so that a log which nobody reads cannot hold up the restart.
+    void announce(const std::string& crash) {
+        start_child([&] {
+            supervision_.on_crash(crash);
+            return ExitCode::success;
+        });
+        if (!reap(3s)) kill_child();
+    }
+
     Ending run_child() {
         std::array<int, 2> ends{};
         checked(pipe2(ends.data(), O_CLOEXEC), "pipe");
@@ -85,13 +101,7 @@ private:
         const monitor::Descriptor childs_end{ends[1]};
         checked(fcntl(reports.get(), F_SETFL, O_NONBLOCK), "fcntl");
 
-        const pid_t parent = getpid();
-        child_ = checked(fork(), "fork");
-        if (child_ == 0) {
-            if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
-                exit_now(ExitCode::internal_failure);
-            exit_now(supervision_.child(Lifeline{childs_end.get(), memento_, restarts_}));
-        }
+        start_child([&] { return supervision_.child(Lifeline{childs_end.get(), memento_, restarts_}); });
         unfinished_report_.clear();
         Ending ending = watch(reports.get());
         read_reports(reports.get());

@@ -39,7 +39,7 @@ struct Supervision {
     // Runs in each child. What it returns is the program's exit code, except that an internal failure counts
     // as a crash.
     std::function<ExitCode(const Lifeline&)> child;
-    // Runs in the supervisor, while there is no child.
+    // Runs between two children, in a process of its own that is killed if it blocks.
     std::function<void(const std::string& message)> on_crash;
 
     // A child that sends no report for this many rounds is killed.
