@@ -89,6 +89,26 @@ std::vector<mining::DeviceSlot> gpu_slots(const std::vector<GpuInfo>& cards, con
     return slots;
 }
 
+std::vector<mining::DeviceSlot> gpu_slots_again(const std::vector<GpuInfo>& known,
+                                                const std::vector<GpuInfo>& present,
+                                                const DeviceSettings& settings, const GpuDriver& driver) {
+    std::vector<mining::DeviceSlot> slots = gpu_slots(known, settings, driver);
+    for (mining::DeviceSlot& slot : slots) {
+        const auto found = std::ranges::find(present, slot.gpu->uuid, &GpuInfo::uuid);
+        if (found == present.end()) {
+            slot.open = []() -> std::unique_ptr<Device> {
+                throw DeviceError("CUDA no longer lists this card");
+            };
+            continue;
+        }
+        slot.open = gpu_slots({*found}, settings, driver).front().open;
+        const int known_index = slot.gpu->index;
+        slot.gpu = *found;
+        slot.gpu->index = known_index;
+    }
+    return slots;
+}
+
 std::vector<mining::DeviceSlot> cpu_slots(const DeviceSettings& settings) {
     std::vector<mining::DeviceSlot> slots(
         settings.threads.value_or(std::max(std::thread::hardware_concurrency(), 1U)));

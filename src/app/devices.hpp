@@ -18,6 +18,11 @@ std::vector<GpuInfo> select_gpus(const std::vector<GpuInfo>& present, const Devi
 
 std::vector<mining::DeviceSlot> gpu_slots(const std::vector<GpuInfo>& cards, const DeviceSettings& settings,
                                           const GpuDriver& driver);
+// After a restart. CUDA renumbers the cards when one falls off the bus, so they are found by their UUIDs and
+// keep the numbers that the user knows. One that is gone fails when it is opened, like any other bad card.
+std::vector<mining::DeviceSlot> gpu_slots_again(const std::vector<GpuInfo>& known,
+                                                const std::vector<GpuInfo>& present,
+                                                const DeviceSettings& settings, const GpuDriver& driver);
 std::vector<mining::DeviceSlot> cpu_slots(const DeviceSettings& settings);
 
 // The cards, or with --cpu the threads. Without a card it throws a Failure that names the cause and --cpu.

@@ -54,6 +54,28 @@ TEST(Devices, TheLastIntensityRepeats) {
     EXPECT_EQ(slots.at(19).batch_size, 1U << 10);
 }
 
+TEST(Devices, KeepTheirNumbersWhenOneVanishesBetweenRestarts) {
+    std::vector<GpuInfo> known = twenty_cards();
+    known.resize(2);
+    GpuInfo survivor = known[1];
+    survivor.index = 0;
+    survivor.multiprocessors = 132;
+    std::vector<int> opened;
+    const GpuDriver driver{.open = [&](int index, const cuda::GpuLimits&) {
+        opened.push_back(index);
+        return nullptr;
+    }};
+
+    const auto slots = gpu_slots_again(known, {survivor}, {.intensities = {10, 20}}, driver);
+    EXPECT_THROW(slots.at(0).open(), DeviceError);
+    slots.at(1).open();
+    EXPECT_THAT(opened, ElementsAre(0));
+    EXPECT_EQ(slots[1].label, "GPU #1");
+    EXPECT_EQ(slots[1].gpu->index, 1);
+    EXPECT_EQ(slots[1].gpu->multiprocessors, 132);
+    EXPECT_EQ(slots[1].batch_size, 1U << 20);
+}
+
 TEST(Conduct, ACardWaitsLongerEachTimeAndIsThenLeftOut) {
     Conduct card;
     std::chrono::milliseconds now = 0s;

@@ -22,26 +22,13 @@ std::vector<GpuInfo> cards_present(const GpuDriver& driver, const Log& log) {
     }
 }
 
-// CUDA renumbers the cards when one falls off the bus, so they are known by their UUIDs. One that is gone
-// fails when it is opened, like any other bad card.
 std::vector<mining::DeviceSlot> devices_again(const Ledger& ledger, const DeviceSettings& settings,
                                               const GpuDriver& driver, const Log& log) {
     if (!ledger.workers.front().gpu) return cpu_slots(settings);
-    const std::vector<GpuInfo> present = cards_present(driver, log);
-    const auto find = [&](const GpuInfo& card) {
-        return std::ranges::find(present, card.uuid, &GpuInfo::uuid);
-    };
-    std::vector<GpuInfo> cards;
-    for (const Ledger::Worker& worker : ledger.workers) {
-        const auto found = find(*worker.gpu);
-        cards.push_back(found != present.end() ? *found : *worker.gpu);
-    }
-    std::vector<mining::DeviceSlot> slots = gpu_slots(cards, settings, driver);
-    for (mining::DeviceSlot& slot : slots) {
-        if (find(*slot.gpu) != present.end()) continue;
-        slot.open = []() -> std::unique_ptr<Device> { throw DeviceError("CUDA no longer lists this card"); };
-    }
-    return slots;
+    std::vector<GpuInfo> known(ledger.workers.size());
+    std::ranges::transform(ledger.workers, known.begin(),
+                           [](const Ledger::Worker& worker) { return *worker.gpu; });
+    return gpu_slots_again(known, cards_present(driver, log), settings, driver);
 }
 
 std::vector<mining::DeviceSlot> first_devices(const Settings& settings, const GpuDriver& driver,
