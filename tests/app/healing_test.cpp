@@ -147,6 +147,30 @@ TEST_F(Healing, AnOutputThatIsFullOrClosedStopsNeitherMiningNorRestarts) {
     }
 }
 
+TEST_F(Healing, ARestartDoesWithoutAPortOrALogFileThatIsNoLongerToBeHad) {
+    const monitor::Endpoint api = free_endpoint();
+    const std::string file = scratch.path("rig.log");
+    Program& program = mine("", false, fmt::format("-b {} --log-file {}", api.text(), file));
+    ASSERT_TRUE(program.prints("GPU #0: Pretend"));
+    const pid_t miner = program.miner_pid();
+    program.send(SIGSTOP);
+    kill(miner, SIGKILL);
+    std::optional<monitor::Listener> rival;
+    ASSERT_TRUE(eventually([&] {
+        try {
+            rival.emplace(monitor::listen_on(api, "a test"));
+            return true;
+        } catch (const std::system_error&) {
+            return false;
+        }
+    }));
+    std::filesystem::remove(file);
+    std::filesystem::create_directory(file);
+    program.send(SIGCONT);
+    recovery(program);
+    EXPECT_TRUE(program.prints("mining without it", 2));
+}
+
 TEST_F(Healing, CtrlCEndsAMinerThatIsStuckInTheDriver) {
     for (const std::string fault : {"hang cudaGetDeviceCount 0 0", "hang cudaEventSynchronize 1 20"}) {
         Program& program = mine(fault, true);

@@ -40,6 +40,13 @@ std::vector<mining::DeviceSlot> first_devices(const Settings& settings, const Gp
     return choose_devices(settings.devices, driver);
 }
 
+// A port that was free at the start is no reason to stop a rig later. It may even be held by the last miner,
+// if that is stuck in the driver.
+void make_ports_optional(monitor::Settings& monitor) {
+    if (monitor.api) monitor.api->port_named = false;
+    if (monitor.http) monitor.http->port_named = false;
+}
+
 class Miner {
 public:
     Miner(Settings settings, const Sources& sources, const GpuDriver& driver)
@@ -53,13 +60,27 @@ public:
 private:
     ExitCode run_child(const Lifeline& lifeline) const {
         try {
-            run_session(lifeline, QueuedLog{settings_.log});
+            run_session(lifeline, open_miners_log(lifeline));
         } catch (const std::exception& error) {
             log_error(error.what());
             // A CUDA error may pass, and so may anything that stops a miner which has run before.
             const ExitCode code = exit_code_for(error);
             const bool may_pass = code == ExitCode::gpu_failure || !lifeline.memento().empty();
             return may_pass ? ExitCode::internal_failure : code;
+        }
+    }
+
+    // A rig's disk may have filled up or turned read-only since the start.
+    QueuedLog open_miners_log(const Lifeline& lifeline) const {
+        try {
+            return QueuedLog{settings_.log};
+        } catch (const std::invalid_argument& error) {
+            if (lifeline.memento().empty()) throw;
+            LogSettings without_file = settings_.log;
+            without_file.file.clear();
+            QueuedLog queued{without_file};
+            queued.log().error("{}; mining without it", error.what());
+            return queued;
         }
     }
 
@@ -71,6 +92,7 @@ private:
                            .load_again = [this] { return load_again(std::nullopt); }};
         if (plan.ledger.reloaded_config)
             plan.settings.pools = reloaded_pools(*plan.ledger.reloaded_config, log);
+        if (!lifeline.memento().empty()) make_ports_optional(plan.settings.monitor);
         const std::string& file = settings_.config.name;
         log.notice("lodeminer {}{}", version(), file.empty() ? "" : ", configured by " + file);
         plan.slots = plan.ledger.workers.empty()
