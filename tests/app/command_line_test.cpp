@@ -27,6 +27,9 @@ TEST(CommandLine, TakesCcminersSpellings) {
         EXPECT_THAT(logins(algorithm + " --url=a:1"), ElementsAre("a   zr5")) << algorithm;
     }
     EXPECT_EQ(load("--benchmark -a all").settings.algorithm, nullptr);
+    EXPECT_EQ(load("--benchmark -a auto").settings.algorithm, nullptr);
+    EXPECT_FALSE(settings_for("--allow-redirect --no-redirect").client.allow_redirect);
+    EXPECT_THAT(settings_for("-d 1 --devices= --intensity=").devices.selection, ElementsAre());
 }
 
 TEST(CommandLine, CredentialsGoToTheLatestPoolAndAreInherited) {
@@ -71,6 +74,8 @@ TEST(CommandLine, LimitsEndTheRunWithOnePoolAndRotateWithSeveral) {
 TEST(CommandLine, ReadsNumbersAsCcminerDoes) {
     EXPECT_EQ(settings_for("-m 3 --diff 2").client.difficulty_multiplier, 0.5);
     EXPECT_EQ(settings_for("-f 2 -m 3").client.difficulty_multiplier, 3);
+    EXPECT_EQ(settings_for("-f 0x100").client.difficulty_multiplier, 1.0 / 256);
+    EXPECT_FALSE(settings_for("--time-limit 5 --time-limit -1 --shares-limit -1").time_limit);
     EXPECT_EQ(settings_for("--max-rate 1.5G").pools.at(0).network_rate.max, 1.5e9);
     EXPECT_EQ(settings_for("--cpu-affinity 0x11").process.affinity, 17U);
     EXPECT_EQ(settings_for("-r 0").client.retries, 0U);
@@ -93,6 +98,13 @@ TEST(CommandLine, ObsoleteOptionsAndStrayWordsOnlyWarn) {
     EXPECT_THAT(settings_for("--plimit 150 --keep-clocks --plimit=90 -p two words").warnings,
                 ElementsAre("Argument 11 belongs to no option and is ignored",
                             testing::StartsWith("--plimit is ignored: "), HasSubstr("use nvidia-smi")));
+}
+
+TEST(CommandLine, WarnsOfAPayoutAddressThatWouldNotBePaid) {
+    const auto warned = ElementsAre(testing::StartsWith("--coinbase-addr is ignored"));
+    EXPECT_THAT(load("-a skein -o stratum+tcp://a:1 --coinbase-addr x").settings.warnings, warned);
+    EXPECT_THAT(settings_for("--coinbase-addr x --no-gbt").warnings, warned);
+    EXPECT_THAT(settings_for("-o stratum+tcp://b:1 --coinbase-addr x").warnings, ElementsAre());
 }
 
 TEST(CommandLine, AMistakeGetsOneLineThatNamesIt) {

@@ -64,10 +64,11 @@ Binding seconds(Field& field, unsigned least) {
     });
 }
 
-// Zero, as in ccminer, means that there is no limit.
+// Zero or -1, as in ccminer, means that there is no limit.
 template <class Value>
 Binding limit(std::optional<Value>& field) {
     return parsed(field, [](std::string_view text) {
+        if (text == "-1") return std::optional<Value>{};
         Value value{};
         if constexpr (std::floating_point<Value>) {
             value = parse_quantity(text);

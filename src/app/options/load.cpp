@@ -89,6 +89,17 @@ ConfigFile find_config(const Sources& sources) {
     return read_config(location, draft.settings.client.transport);
 }
 
+// Somebody else would be paid.
+void warn_of_unused_address(Settings& settings) {
+    const auto is_node = [](const pool::PoolSettings& pool) {
+        return pool.url.protocol == pool::Protocol::http;
+    };
+    if (settings.client.coinbase_address.empty()) return;
+    if (pool::mines_solo(settings.client) && std::ranges::any_of(settings.pools, is_node)) return;
+    settings.warnings.emplace_back(
+        "--coinbase-addr is ignored: it needs a node's http:// URL, and no --no-gbt");
+}
+
 void settle_pools(Draft& draft) {
     Settings& settings = draft.settings;
     const bool several = settings.mode == Mode::mine && draft.pools.enabled_count() > 1;
@@ -107,6 +118,7 @@ void settle_pools(Draft& draft) {
         throw std::invalid_argument("no pool: name one with -o, or try --demo; see --help");
     }
     pool::validate(settings.client, settings.pools);
+    warn_of_unused_address(settings);
 }
 
 void settle_monitor(monitor::Settings& monitor, const OptionTable& table, const Assignments& all) {

@@ -31,7 +31,8 @@ Binding header_action(Settings& settings, Mode mode) {
 
 Binding algorithm(const Algorithm*& field) {
     return {[&field](std::string_view text) {
-                field = lower_case(text) == "all" ? nullptr : &parse_algorithm(text);
+                const std::string name = lower_case(text);
+                field = name == "all" || name == "auto" ? nullptr : &parse_algorithm(text);
             },
             [&field] { return field != nullptr ? Json{field->name} : Json{}; }};
 }
@@ -152,7 +153,7 @@ OptionGroup process_options(ProcessSettings& process) {
         {0, "cpu-priority", "N", "From 0, idle, through 2, normal, to 5, highest",
          unless_negative(process.priority, 0, 5)},
         {0, "cpu-affinity", "MASK", "Run only on these cores, such as 0x3",
-         as_typed(unless_negative(process.affinity, 1, ~u64{0}).set)},
+         as_typed(unless_negative(process.affinity, 0, ~u64{0}).set)},
     }};
 }
 

@@ -105,6 +105,7 @@ OptionGroup connection_options(Draft& draft) {
          text(client.transport.pinned_key)},
         {0, "allow-redirect", "", "Let a pool send the miner to another host, or from TLS to plain text",
          on(client.allow_redirect)},
+        {0, "no-redirect", "", "Do not let it, as is usual", {off(client.allow_redirect).set}},
         {0, "no-extranonce", "", "Do not subscribe to extranonce changes", off(client.extranonce_subscribe)},
         {0, "no-longpoll", "", "Do not use long polling", off(client.long_polling)},
         {0, "no-stratum", "", "Do not follow X-Stratum", off(client.follow_x_stratum)},

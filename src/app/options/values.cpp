@@ -35,6 +35,7 @@ u64 parse_whole_number(std::string_view text, u64 least, u64 most) {
 }
 
 double parse_quantity(std::string_view text) {
+    if (has_hex_prefix(text)) return static_cast<double>(parse_whole_number(text, 0, ~u64{0}));
     const std::string lower = lower_case(text);
     const std::size_t power = lower.empty() ? 0 : std::string_view{"kmgtp"}.find(lower.back()) + 1;
     const auto number = number_in<double>(trimmed(text.substr(0, text.size() - (power > 0 ? 1 : 0))));
@@ -64,6 +65,7 @@ const Algorithm& parse_algorithm(std::string_view text) {
 }
 
 std::vector<std::string> parse_list(std::string_view text) {
+    if (text.empty()) return {};
     std::vector<std::string> items;
     for (const std::string_view item : split(text.substr(0, text.find_last_not_of(',') + 1), ',')) {
         if (item.empty()) reject(text, "a list with an item between every two commas");
