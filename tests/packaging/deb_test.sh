@@ -12,6 +12,7 @@ zgrep -q 'max\\\?-temp' root/usr/share/man/man1/lodeminer.1.gz || fail "the man 
 grep -q -e --max-temp root/usr/share/bash-completion/completions/lodeminer || fail "the completion lacks an option"
 "$miner" --config root/usr/share/doc/lodeminer/config.example.json --check-config >example.log || fail "bad example"
 expect "$(find root/etc root/usr/lib/systemd -name '*.wants' -o -name '*.json')" ""
+grep -q "^WorkingDirectory=%S/" root/usr/lib/systemd/system/lodeminer.service || fail "found blocks cannot be saved"
 
 if command -v systemd-analyze >/dev/null; then
     sed 's|^ExecStart=lodeminer|ExecStart=/bin/true|' root/usr/lib/systemd/system/lodeminer.service >lodeminer.service
