@@ -30,17 +30,14 @@ constexpr Block initial_value() {
             0x5db62599df6ca7b0, 0xeabe394ca9d5c3f4, 0x991112c71a75b523, 0xae18a40b660fcc33};
 }
 
-// The integer unit adds three terms at the price of two. So it takes the even words, to which the next round
-// adds again, and those from `FirstTweaked` on.
-template <int FirstTweaked>
+// The next round adds to the even words again, and the integer unit adds three terms at the price of two.
 HOST_DEVICE void add_subkey(Block& state, const Block& subkey) {
     unrolled<8>([&](auto i) {
-        state[i] =
-            i % 2 == 0 || i >= FirstTweaked ? state[i] + subkey[i] : add_on_multiplier(state[i], subkey[i]);
+        state[i] = i % 2 == 0 ? state[i] + subkey[i] : add_on_multiplier(state[i], subkey[i]);
     });
 }
 
-// Adds Threefish's 19 subkeys in turn. It rotates its words rather than index them, so that they stay in
+// Yields Threefish's 19 subkeys in turn. It rotates its words rather than index them, so that they stay in
 // registers inside a loop.
 class KeySchedule {
 public:
@@ -51,19 +48,23 @@ public:
             key_[i] = key[i];
             key_[8] ^= key[i];
         });
+        tweaked_ = key_[5] + tweak_[0];
     }
 
-    HOST_DEVICE void add_next_to(Block& state) {
+    HOST_DEVICE Block next() {
         const Words64<9> k = key_;
         const Words64<3> t = tweak_;
         key_ = {k[1], k[2], k[3], k[4], k[5], k[6], k[7], k[8], k[0]};
         tweak_ = {t[1], t[2], t[0]};
-        add_subkey<5>(state, {k[0], k[1], k[2], k[3], k[4], k[5] + t[0], k[6] + t[1], k[7] + number_++});
+        const u64 word5 = tweaked_;
+        tweaked_ = add_on_multiplier(k[6], t[1]);
+        return {k[0], k[1], k[2], k[3], k[4], word5, tweaked_, k[7] + number_++};
     }
 
 private:
     Words64<9> key_;
     Words64<3> tweak_;
+    u64 tweaked_;  // one subkey's word 6 is the next one's word 5
     u32 number_ = 0;
 };
 
@@ -98,11 +99,11 @@ HOST_DEVICE Block encrypt(Block state, Schedule subkeys) {
 #pragma unroll Unroll
     for (int pass = 0; pass < 9; ++pass) {
         unrolled<8>([&](auto round) {
-            if constexpr (round % 4 == 0) subkeys.add_next_to(state);
+            if constexpr (round % 4 == 0) add_subkey(state, subkeys.next());
             mix_and_permute<Where, round>(state);
         });
     }
-    subkeys.add_next_to(state);
+    add_subkey(state, subkeys.next());
     return state;
 }
 
@@ -115,11 +116,10 @@ HOST_DEVICE Block absorb(const Block& message, const Schedule& subkeys) {
 }
 
 // Absorbs a message's last block and makes the output, with one copy of Threefish for both.
-template <Shifts Where = Shifts::on_integers>
 DEVICE Block finish(Block chained, Tweak tweak, Block block) {
 #pragma unroll 1
     for (int step = 0; step < 2; ++step) {
-        chained = absorb<Where>(block, KeySchedule{chained, tweak});
+        chained = absorb(block, KeySchedule{chained, tweak});
         tweak = output_tweak();
         block = {};
     }

@@ -9,6 +9,8 @@ namespace {
 
 template <Shifts Where>
 struct HeaderKeccak {
+    static constexpr u32 block_threads = 256;
+
     HeaderWords header;
 
     // The first round stands apart because most of its input is zero, and the last because little of its

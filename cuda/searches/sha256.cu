@@ -12,6 +12,8 @@ using namespace sha256;
 template <int Times>
 class RepeatedSha256 {
 public:
+    static constexpr u32 block_threads = 64;
+
     explicit RepeatedSha256(const HeaderWords& header)
         : header_(header), midstate_(compress(initial_state(), first_block(header.words))) {}
 

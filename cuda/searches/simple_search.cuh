@@ -6,16 +6,15 @@
 // A search with one thread to a nonce and no memory of its own. What it computes is a `Job`, which is made on
 // the host for each header and is the kernel's argument:
 //
+//     static constexpr u32 block_threads;  // found by trial
 //     explicit Job(const HeaderWords& header);
 //     DEVICE u32 top_word(u32 nonce) const;
 namespace lodeminer::cuda {
 
-constexpr u32 simple_search_threads = 256;
-
 template <class Job>
-__global__ void __launch_bounds__(simple_search_threads)
+__global__ void __launch_bounds__(Job::block_threads, 1)
     try_each_nonce(const __grid_constant__ Job job, const __grid_constant__ Goal goal) {
-    const u32 nonce = goal.first_nonce + blockIdx.x * simple_search_threads + threadIdx.x;
+    const u32 nonce = goal.first_nonce + blockIdx.x * Job::block_threads + threadIdx.x;
     offer(goal, nonce, job.top_word(nonce));
 }
 
@@ -25,11 +24,11 @@ public:
     void prepare(const Puzzle& puzzle) override { job_ = Job{HeaderWords::of(puzzle.header)}; }
 
     void start(const Batch& batch) override {
-        const u32 blocks = (batch.goal.count + simple_search_threads - 1) / simple_search_threads;
-        launch(try_each_nonce<Job>, {blocks, simple_search_threads}, batch.stream, job_, batch.goal);
+        const u32 blocks = (batch.goal.count + Job::block_threads - 1) / Job::block_threads;
+        launch(try_each_nonce<Job>, {blocks, Job::block_threads}, batch.stream, job_, batch.goal);
     }
 
-    u64 batch_alignment() const override { return simple_search_threads; }
+    u64 batch_alignment() const override { return Job::block_threads; }
 
 private:
     Job job_{HeaderWords{}};

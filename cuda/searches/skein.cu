@@ -15,14 +15,14 @@ class Subkeys {
 public:
     Subkeys(const Block& key, skein::Tweak tweak) {
         skein::KeySchedule schedule{key, tweak};
-        for (Block& subkey : subkeys_) schedule.add_next_to(subkey);
+        for (Block& subkey : subkeys_) subkey = schedule.next();
     }
 
     struct Reader {
         const Subkeys& source;
-        int next = 0;
+        int number = 0;
 
-        DEVICE void add_next_to(Block& state) { skein::add_subkey<8>(state, source.subkeys_[next++]); }
+        DEVICE Block next() { return source.subkeys_[number++]; }
     };
 
 private:
@@ -33,7 +33,7 @@ private:
 template <Shifts Where>
 DEVICE Block finish(const Block& block, const Subkeys& subkeys) {
     const Block chained = skein::absorb<Where>(block, Subkeys::Reader{subkeys});
-    return skein::encrypt<Where>({}, skein::KeySchedule{chained, skein::output_tweak()});
+    return skein::encrypt<Where, 3>({}, skein::KeySchedule{chained, skein::output_tweak()});
 }
 
 template <Shifts Where>
@@ -53,6 +53,8 @@ template <Shifts Where>
 struct SkeinThenSha256 : HeaderSkein<Where> {
     using HeaderSkein<Where>::HeaderSkein;
 
+    static constexpr u32 block_threads = 64;
+
     DEVICE u32 top_word(u32 nonce) const {
         using namespace sha256;
         const State state = compress<Where>(initial_state(), first_block(as_words(this->hash(nonce))));
@@ -63,6 +65,8 @@ struct SkeinThenSha256 : HeaderSkein<Where> {
 template <Shifts Where>
 struct SkeinTwice : HeaderSkein<Where> {
     using HeaderSkein<Where>::HeaderSkein;
+
+    static constexpr u32 block_threads = 256;
 
     Subkeys first_subkeys{skein::initial_value(), skein::only_block_tweak()};
 

@@ -9,13 +9,8 @@ using whirlpool::Rows;
 
 __device__ constexpr Words64<256> contributions = whirlpool::contributions<whirlpool::final_matrix>;
 
-// Which byte of which word.
-struct Byte {
-    u32 word;
-    int index;
-};
-
-DEVICE Byte byte_of(u64 row, int column) { return {column < 4 ? low_half(row) : high_half(row), column % 4}; }
+// For each column of a row, where its byte has its contribution.
+using Entries = std::array<SharedAddress, 8>;
 
 // The contributions of the first 2 or 4 columns; those of the others are rotations of them. Each entry is
 // there 16 times, in all the banks, so that the lanes of a half-warp never collide. (lookup.cuh needs less
@@ -45,24 +40,28 @@ public:
 
     static constexpr u64 key_for(u64 row) { return std::rotr(row, late_rotation); }
 
-    // SubBytes and MixRows of the row whose column j is `byte_in(j)`, plus a key from key_for().
-    template <class ByteIn>
-    DEVICE u64 mixed_row(u64 key, ByteIn byte_in) const {
-        Words64<2> sums{0, key};
-        unrolled<8>([&](auto j) {
-            const Byte byte = byte_in(j);
-            const u32 entry = dot_bytes(byte.word, entry_bytes << 8 * byte.index, own_copy_);
-            sums[j / 2 % 2] ^= rotl64<j / 4 * 32>(shared_at<u64>(entry + j % Columns * column_bytes));
-        });
-        return sums[0] ^ rotl64<late_rotation>(sums[1]);
+    DEVICE SharedAddress entry_for(u32 word, int byte) const {
+        return dot_bytes(word, entry_bytes << 8 * byte, own_copy_);
     }
 
-    DEVICE Rows apply_round(const Rows& state, const Rows& key) const {
-        Rows next;
+    // The first part of a round: ShiftColumns, and finding the entries.
+    DEVICE std::array<Entries, 8> locate(const Rows& state) const {
+        std::array<Entries, 8> entries;
         unrolled<8>([&](auto i) {
-            next[i] = mixed_row(key[i], [&](int j) { return byte_of(state[(8 + i - j) % 8], j); });
+            unrolled<8>([&](auto j) {
+                entries[(i + j) % 8][j] = entry_for(j < 4 ? low_half(state[i]) : high_half(state[i]), j % 4);
+            });
         });
-        return next;
+        return entries;
+    }
+
+    // The rest of the round, for one row. The key comes from key_for().
+    DEVICE static u64 look_up(const Entries& entries, u64 key = 0) {
+        Words64<2> sums{0, key};
+        unrolled<8>([&](auto j) {
+            sums[j / 2 % 2] ^= rotl64<j / 4 * 32>(shared_at<u64>(entries[j] + j % Columns * column_bytes));
+        });
+        return sums[0] ^ rotl64<late_rotation>(sums[1]);
     }
 
 private:
@@ -71,15 +70,5 @@ private:
 
 // The digest's top word is the upper half of the sum of this row and the one `Gap` rows further on.
 constexpr int top_row = 3;
-
-// The last round, without its key, as far as the top word needs it: it asks `byte_at(row, column)` for two
-// rows of each column.
-template <int Gap, u32 Columns, class ByteAt>
-DEVICE u32 top_word_of(const Table<Columns>& table, ByteAt byte_at) {
-    const auto row = [&](int i) {
-        return table.mixed_row(0, [&](int j) { return byte_at((8 + i - j) % 8, j); });
-    };
-    return high_half(row(top_row) ^ row(top_row + Gap));
-}
 
 }  // namespace lodeminer::cuda::whirlpoolx

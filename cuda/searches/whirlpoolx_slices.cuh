@@ -100,19 +100,12 @@ DEVICE Slices mix_rows_and_add_key(const Slices& a, const Slices& key) {
     return mixed;
 }
 
-// A byte permutation reads one register, where a rotation reads two.
-template <int Steps>
-DEVICE u32 shift_down(u32 slice) {
-    return Steps % 2 == 0 && Steps != 0 ? pick_bytes(slice, 0, 0x32103210 >> (16 - 2 * Steps) & 0xffff)
-                                        : rotl32<4 * Steps>(slice);
-}
-
 DEVICE Slices apply_round(Slices state, const Slices& key) {
     unrolled<8>([&](auto j) {
         Words<8> column;
         unrolled<8>([&](auto bit) { column[bit] = state[bit][j]; });
         column = whirlpool::substitute(column);
-        unrolled<8>([&](auto bit) { state[bit][j] = shift_down<j>(column[bit]); });
+        unrolled<8>([&](auto bit) { state[bit][j] = rotl32<4 * j>(column[bit]); });
     });
     return mix_rows_and_add_key(state, key);
 }
@@ -134,8 +127,15 @@ DEVICE Words<nonces_in_slice> top_words_of(const Table<Columns>& table, const Sl
 
     Words<nonces_in_slice> top_words;
     unrolled<nonces_in_slice>([&](auto nonce) {
-        top_words[nonce] = top_word_of<Gap>(
-            table, [&](int i, int j) { return Byte{bytes[j / Gap % 2][i % 2 * 4 + nonce], i / 2}; });
+        const auto last_row = [&](int row) {
+            Entries entries;
+            unrolled<8>([&](auto j) {
+                const int i = (8 + row - j) % 8;
+                entries[j] = table.entry_for(bytes[j / Gap % 2][i % 2 * 4 + nonce], i / 2);
+            });
+            return table.look_up(entries);
+        };
+        top_words[nonce] = high_half(last_row(top_row) ^ last_row(top_row + Gap));
     });
     return top_words;
 }
