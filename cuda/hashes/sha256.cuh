@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 
 #include "cuda/hashes/hash.cuh"
 #include "cuda/rotations.cuh"
@@ -59,18 +58,24 @@ HOST_DEVICE constexpr u32 small_sigma(u32 x) {
     return rotr32<Where, First>(x) ^ rotr32<Where, Second>(x) ^ shift_right<Where, Shift>(x);
 }
 
+HOST_DEVICE constexpr u32 sum_on_multiplier(u32 sum, auto... terms) {
+    ((sum = add_on_multiplier(terms, sum)), ...);
+    return sum;
+}
+
 // Replaces sixteen words of the message schedule with the next sixteen.
 template <Shifts Where>
 HOST_DEVICE constexpr void expand(Block& w) {
     unrolled<16>([&](auto t) {
-        w[t] += small_sigma<Where, 7, 18, 3>(w[(t + 1) % 16]) + w[(t + 9) % 16] +
-                small_sigma<Where, 17, 19, 10>(w[(t + 14) % 16]);
+        const u32 sigma0 = small_sigma<Where, 7, 18, 3>(w[(t + 1) % 16]);
+        const u32 sigma1 = small_sigma<Where, 17, 19, 10>(w[(t + 14) % 16]);
+        // The integer unit has room for these sums only once shifts have left it (H200: 3% on sha256d).
+        if constexpr (Where == Shifts::also_on_doubles) {
+            w[t] += sigma0 + w[(t + 9) % 16] + sigma1;
+        } else {
+            w[t] = sum_on_multiplier(w[t] + w[(t + 9) % 16], sigma0, sigma1);
+        }
     });
-}
-
-HOST_DEVICE u32 sum_on_multiplier(u32 sum, auto... terms) {
-    ((sum = add_on_multiplier(terms, sum)), ...);
-    return sum;
 }
 
 // `addend` is the round's constant plus its word of the schedule.

@@ -93,11 +93,13 @@ HOST_DEVICE void mix_and_permute(Block& v) {
     v = {v[2], v[1], v[4], v[7], v[6], v[5], v[0], v[3]};
 }
 
+constexpr int passes = 9;  // of eight rounds
+
 // Threefish-512.
 template <Shifts Where, int Unroll = 1, class Schedule>
 HOST_DEVICE Block encrypt(Block state, Schedule subkeys) {
 #pragma unroll Unroll
-    for (int pass = 0; pass < 9; ++pass) {
+    for (int pass = 0; pass < passes; ++pass) {
         unrolled<8>([&](auto round) {
             if constexpr (round % 4 == 0) add_subkey(state, subkeys.next());
             mix_and_permute<Where, round>(state);

@@ -9,18 +9,22 @@ namespace {
 
 using namespace sha256;
 
+// Half of each block is padding, so unrolling pays: 13% on an H200. Shifting on doubles does not.
+DEVICE State compress_unrolled(const State& before, const Block& block) {
+    return compress<Shifts::on_integers, 4>(before, block);
+}
+
 template <int Times>
 class RepeatedSha256 {
 public:
-    static constexpr u32 block_threads = 64;
+    static constexpr Shape shape{.threads = 64};
 
     explicit RepeatedSha256(const HeaderWords& header)
         : header_(header), midstate_(compress(initial_state(), first_block(header.words))) {}
 
     DEVICE u32 top_word(u32 nonce) const {
-        State state = compress<Shifts::on_integers, 4>(midstate_, last_block(header_.with_nonce(nonce)));
-        unrolled<Times - 1>(
-            [&](auto) { state = compress<Shifts::on_integers, 4>(initial_state(), padded(state, 256)); });
+        State state = compress_unrolled(midstate_, last_block(header_.with_nonce(nonce)));
+        unrolled<Times - 1>([&](auto) { state = compress_unrolled(initial_state(), padded(state, 256)); });
         return swap_bytes(state[7]);
     }
 

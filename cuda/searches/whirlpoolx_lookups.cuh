@@ -14,7 +14,7 @@ using Entries = std::array<SharedAddress, 8>;
 
 // The contributions of the first 2 or 4 columns; those of the others are rotations of them. Each entry is
 // there 16 times, in all the banks, so that the lanes of a half-warp never collide. (lookup.cuh needs less
-// room, but one more register for each address, and reading registers is what bounds this kernel.)
+// room, but reads one more register for each address, which cost 3% on an H200.)
 template <u32 Columns>
 class Table {
     static constexpr u32 copies = 16;

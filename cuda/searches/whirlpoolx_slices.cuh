@@ -88,13 +88,14 @@ DEVICE Slices mix_rows_and_add_key(const Slices& a, const Slices& key) {
     const Plane bit10 = eights(10);
     const Plane bit9 = sum(fours(9), eights(9), Plane{});
     const Plane bit8 = sum(twos(8), fours(8), eights(8));
+    const Plane bits8_10 = sum(bit8, bit10, Plane{});
     Slices mixed;
     mixed[7] = sum(a[7], odds(7), twos(7), fours(7), eights(7));
     mixed[6] = sum(a[6], odds(6), twos(6), fours(6), eights(6), bit10);
     mixed[5] = sum(a[5], odds(5), twos(5), fours(5), eights(5), bit9, bit10);
-    mixed[4] = sum(a[4], odds(4), twos(4), fours(4), eights(4), bit8, bit9, bit10);
+    mixed[4] = sum(a[4], odds(4), twos(4), fours(4), eights(4), bit9, bits8_10);
     mixed[3] = sum(a[3], odds(3), twos(3), fours(3), eights(3), bit8, bit9);
-    mixed[2] = sum(a[2], odds(2), twos(2), fours(2), bit8, bit10);
+    mixed[2] = sum(a[2], odds(2), twos(2), fours(2), bits8_10);
     mixed[1] = sum(a[1], odds(1), twos(1), bit9);
     mixed[0] = sum(a[0], odds(0), bit8);
     return mixed;
