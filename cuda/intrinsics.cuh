@@ -71,7 +71,7 @@ HOST_DEVICE constexpr u32 rotl32(u32 word) {
 }
 
 template <int Bits>
-HOST_DEVICE u32 rotr32(u32 word) {
+HOST_DEVICE constexpr u32 rotr32(u32 word) {
     return rotl32<32 - Bits>(word);
 }
 

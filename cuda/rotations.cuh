@@ -22,7 +22,7 @@ HOST_DEVICE constexpr u32 rotr32(u32 word) {
     if constexpr (Where == Shifts::also_on_doubles && 32 - Bits <= spare_double_bits) {
         return low_half(scale_on_doubles<0x100000001, Bits>(word));
     } else {
-        return rotl32<32 - Bits>(word);
+        return rotr32<Bits>(word);
     }
 }
 
