@@ -80,6 +80,7 @@ private:
 std::unique_ptr<Device> open_gpu(int index, const GpuLimits& limits) {
     Card card = bind_card(index);
     card.shared_bytes = std::min(card.shared_bytes, limits.shared_bytes.value_or(card.shared_bytes));
+    if (limits.slow_doubles) card.fast_doubles = false;
     return std::make_unique<Gpu>(card);
 }
 

@@ -22,6 +22,8 @@ std::vector<GpuInfo> list_gpus();
 struct GpuLimits {
     // Use no more shared memory per block than this, as a smaller card would.
     std::optional<u32> shared_bytes;
+    // Use the kernels meant for cards with few double-precision lanes.
+    bool slow_doubles = false;
 };
 
 // Binds the calling thread to the card, which is then that thread's to use.

@@ -29,7 +29,7 @@ std::vector<Case> cases() {
                                 [](const Algorithm& other) { return other.chain; }) != &algorithm)
             continue;
         all.push_back({&algorithm, {}});
-        all.push_back({&algorithm, {.shared_bytes = 64 * 1024}});
+        all.push_back({&algorithm, {.shared_bytes = 64 * 1024, .slow_doubles = true}});  // as on Turing
     }
     return all;
 }
@@ -145,7 +145,9 @@ TEST_P(Kernels, OfferEveryNonceOnceAtTheEdgesOfARange) {
 TEST_P(Kernels, AgreeWithSphOnAMillionNonces) {
     for (Puzzle puzzle : random_puzzles()) {
         const u64 first = random() / 2;
-        const NonceRange nonces{first, first + (small ? 1500 : (1 << 20) + 77)};
+        // Short chains are quick, and whirlpoolx needs this many to reach both of its kinds of warp.
+        const u64 few = algorithm.chain.size() <= 2 ? 5000 : 1500;
+        const NonceRange nonces{first, first + (small ? few : (1 << 20) + 77)};
         std::vector<Solution> expected = hash_on_all_cores(algorithm.chain, puzzle, nonces);
         const std::vector<Digest> digests = scanner->device().digests(algorithm.chain, puzzle, nonces);
         const auto [wrong, missed] = std::ranges::mismatch(digests, expected, {}, {}, &Solution::digest);
