@@ -110,6 +110,18 @@ TEST_F(Mining, ClosingItsTerminalEndsIt) {
     EXPECT_EQ(program.exit_code(), 7);
 }
 
+TEST_F(Mining, LongAfterItsTerminalHasClosedSighupReloads) {
+    std::optional<monitor::Descriptor> terminal{posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
+    ASSERT_EQ(unlockpt(terminal->get()), 0);
+    Program program{
+        options("--max-log-rate 1"), {}, Program::pretend_program(), {{0, ptsname(terminal->get())}}};
+    ASSERT_TRUE(program.prints("(yes!)"));
+    terminal.reset();
+    ASSERT_TRUE(program.prints("GPU #0: Pretend", program.count("GPU #0: Pretend") + 13));
+    program.send(SIGHUP);
+    EXPECT_TRUE(program.prints("SIGHUP: reloaded 1 pool"));
+}
+
 TEST_F(Mining, TheApiSwitchesPoolsAndQuits) {
     const demo::StratumPool other = easy_pool("skein");
     const monitor::Endpoint api = free_endpoint();

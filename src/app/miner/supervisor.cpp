@@ -119,12 +119,20 @@ private:
 
             const int signal = take_signal({SIGINT, SIGTERM, SIGHUP, SIGCHLD}, 0s);
             if (signal == SIGINT || signal == SIGTERM) return interrupt(signal);
-            if (signal == SIGHUP && open_terminals() < terminals_at_start_) return interrupt(SIGTERM);
+            if (terminal_has_just_closed() && signal == SIGHUP) return interrupt(SIGTERM);
             if (signal == SIGHUP) kill(child_, SIGHUP);
             if (const std::optional<int> status = reap(0s)) return ending_for(*status);
         }
         kill_child();
         return {.crash = "stopped answering"};
+    }
+
+    // Must be asked every round. A miner that has outlived its terminal takes a later SIGHUP for a reload.
+    bool terminal_has_just_closed() {
+        const auto now = std::chrono::steady_clock::now();
+        if (open_terminals() < terminals_at_start_) return now - terminals_last_seen_ < 10s;
+        terminals_last_seen_ = now;
+        return false;
     }
 
     Ending ending_for(int status) const {
@@ -171,6 +179,7 @@ private:
 
     const Supervision& supervision_;
     const int terminals_at_start_ = open_terminals();
+    std::chrono::steady_clock::time_point terminals_last_seen_ = std::chrono::steady_clock::now();
     pid_t child_ = 0;
     u64 restarts_ = 0;
     std::string memento_;
