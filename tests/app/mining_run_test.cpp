@@ -63,6 +63,7 @@ TEST_F(Mining, EachWayOfFailingHasItsCodeAndCause) {
     expect(Program{options(), {{"LODEMINER_PRETEND_DRIVER", "12020"}}}, 1, "driver is too old.*--cpu");
     expect(Program{options(), {{"LODEMINER_PRETEND_GPUS", "0"}}}, 1, "no CUDA device.*--cpu");
     expect(Program{options("-d 1")}, 4, "no card '1'");
+    expect(Program{options("-d 1 -B --log-file " + scratch.path("rig.log"))}, 4, "no card '1'");
     expect(Program{options("-b " + taken.endpoint.text())}, 1, taken.endpoint.text());
     expect(Program{options("--log-file /dev/null/log")}, 1, "--log-file");
     expect(Program{"-a skein -r 0 -o stratum+tcp://" + free_endpoint().text()}, 2, "Giving up");

@@ -47,6 +47,22 @@ void make_ports_optional(monitor::Settings& monitor) {
     if (monitor.http) monitor.http->port_named = false;
 }
 
+// Looks in a child, because CUDA does not survive a fork. Its errors may pass, so they are left to the miner.
+ExitCode check_devices(const DeviceSettings& settings, const GpuDriver& driver) {
+    const auto look = [&](const Lifeline&) {
+        try {
+            choose_devices(settings, driver);
+            return ExitCode::success;
+        } catch (const Failure& failure) {
+            tell_user(failure.what());
+            return failure.code();
+        } catch (const DeviceError&) {
+            return ExitCode::success;
+        }
+    };
+    return supervise({.child = look, .on_crash = tell_user});
+}
+
 class Miner {
 public:
     Miner(Settings settings, const Sources& sources, const GpuDriver& driver)
@@ -154,7 +170,10 @@ ExitCode mine(Settings settings, const Sources& sources, const GpuDriver& driver
     fill_closed_standard_streams();
     if (settings.process.background) {
         settings.log.syslog = settings.log.syslog || settings.log.file.empty();
-        // Also shows, while there is still a terminal to complain on, that the log can be opened.
+        // While there is still a terminal to complain on, see that the cards are there and the log opens.
+        const ExitCode cards =
+            settings.mode == Mode::mine ? check_devices(settings.devices, driver) : ExitCode::success;
+        if (cards != ExitCode::success) return cards;
         open_log(settings.log, Console::output).notice("Going on in the background");
         checked(daemon(1, 0), "daemon");
     }
