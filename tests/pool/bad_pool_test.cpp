@@ -220,6 +220,8 @@ TEST(BadPool, ThePasswordReachesNoLogEvenIfEchoed) {
     const Json login = pool.expect("mining.authorize");
     pool.peer().send(R"({"method":"client.show_message","params":["open\/\"sesame\""]})"
                      "\n");
+    pool.peer().send(R"({"method":"client.show_message","params":["open/\u0022sesame\u0022"]})"
+                     "\n");
     pool.reply(login, false, fmt::format("{} is wrong", test_password));
     rig.wait_for_log("login refused: *** is wrong");
     EXPECT_THAT(rig.log(),
