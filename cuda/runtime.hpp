@@ -58,7 +58,7 @@ void upload(void* destination, std::span<const std::byte> bytes);
 // What kernels may count on.
 struct Card {
     u32 multiprocessors = 0;
-    u32 shared_bytes = 0;  // the most for one block; 64 KB or more
+    u32 shared_bytes = 0;       // the most for one block; 64 KB or more
     bool fast_doubles = false;  // as many double-precision lanes as integer ones
 };
 
