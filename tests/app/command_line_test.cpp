@@ -107,6 +107,11 @@ TEST(CommandLine, WarnsOfAPayoutAddressThatWouldNotBePaid) {
     EXPECT_THAT(settings_for("-o stratum+tcp://b:1 --coinbase-addr x").warnings, ElementsAre());
 }
 
+TEST(CommandLine, WarnsOfAnInvisibleCharacterInAnAddress) {
+    EXPECT_THAT(settings_for("-u ADDRESS\u200b.rig").warnings,
+                ElementsAre(HasSubstr(R"(ADDRESS\xe2\x80\x8b.rig)")));
+}
+
 TEST(CommandLine, AMistakeGetsOneLineThatNamesIt) {
     const std::vector<std::pair<std::string, std::string>> mistakes{
         {"--benchmrak", "unknown option '--benchmrak'; did you mean '--benchmark'?"},

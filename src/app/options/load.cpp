@@ -100,6 +100,16 @@ void warn_of_unused_address(Settings& settings) {
         "--coinbase-addr is ignored: it needs a node's http:// URL, and no --no-gbt");
 }
 
+// An address copied from a web page may bring an invisible character along, and some pools take any name.
+void warn_of_odd_users(Settings& settings) {
+    for (const pool::PoolSettings& pool : settings.pools) {
+        if (printable(pool.user) == pool.user) continue;
+        settings.warnings.push_back(
+            fmt::format("The user for {} is not plain ASCII; check that this is meant: {}", pool.url.text(),
+                        printable(pool.user)));
+    }
+}
+
 void settle_pools(Draft& draft) {
     Settings& settings = draft.settings;
     const bool several = settings.mode == Mode::mine && draft.pools.enabled_count() > 1;
@@ -119,6 +129,7 @@ void settle_pools(Draft& draft) {
     }
     pool::validate(settings.client, settings.pools);
     warn_of_unused_address(settings);
+    warn_of_odd_users(settings);
 }
 
 void settle_monitor(monitor::Settings& monitor, const OptionTable& table, const Assignments& all) {
