@@ -90,14 +90,14 @@ public:
             const auto logger = std::make_shared<spdlog::async_logger>(
                 "", sink, writer, spdlog::async_overflow_policy::overrun_oldest);
             pass_and_flush_everything(*logger);
-            queues_.push_back({writer, logger});
+            queues_.push_back({logger, writer});
         }
     }
 
     void write(spdlog::level::level_enum level, spdlog::string_view_t line) {
         const std::scoped_lock lock{mutex_};
         const spdlog::log_clock::time_point now = spdlog::log_clock::now();
-        for (auto& [writer, logger, reported_losses] : queues_) {
+        for (auto& [logger, writer, reported_losses] : queues_) {
             const std::size_t losses = writer->overrun_counter();
             if (losses > reported_losses && writer->queue_size() < most_waiting_lines / 2) {
                 logger->warn("{} earlier lines are missing, as this log could not be written in time",
@@ -114,8 +114,8 @@ public:
 
 private:
     struct Queue {
-        std::shared_ptr<spdlog::details::thread_pool> writer;
         std::shared_ptr<spdlog::async_logger> logger;
+        std::shared_ptr<spdlog::details::thread_pool> writer;  // after the logger, so that it is joined first
         std::size_t reported_losses = 0;
     };
 
