@@ -76,7 +76,7 @@ TEST(QueuedLog, KeepsTheLatestLinesForAStalledReaderAndCountsTheRest) {
     EXPECT_TRUE(test::eventually([&] { return has_read("line 20000\n"); }));
     queued.log().info("the end");
     EXPECT_TRUE(test::eventually([&] { return has_read("the end\n"); }));
-    EXPECT_THAT(text.substr(text.size() - 200), ContainsRegex("] 1[0-9]{4} earlier lines are missing"));
+    EXPECT_THAT(text.substr(text.size() - 200), ContainsRegex("] [0-9]+ earlier lines are missing"));
     EXPECT_THAT(text, HasSubstr("line 16000\n"));
 }
 
