@@ -7,15 +7,10 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "monitor/decimal.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::monitor {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
 
 // In host order. An IPv4 client of an IPv6 socket is spelled ::ffff:ADDRESS.
 std::optional<std::uint32_t> parse_ipv4(std::string_view text) {

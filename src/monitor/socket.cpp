@@ -9,7 +9,7 @@
 #include <memory>
 #include <system_error>
 
-#include "monitor/decimal.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::monitor {
 namespace {

@@ -1,7 +1,7 @@
 #include "monitor/text_commands.hpp"
 
-#include "monitor/decimal.hpp"
 #include "monitor/text_records.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::monitor {
 namespace {

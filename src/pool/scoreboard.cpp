@@ -4,8 +4,8 @@
 
 #include "lodeminer/hex.hpp"
 #include "pool/limits.hpp"
-#include "pool/text.hpp"
 #include "support/rate.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::pool {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "pool/limits.hpp"
 #include "pool/text.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::pool {
 namespace {

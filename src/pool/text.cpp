@@ -1,7 +1,5 @@
 #include "pool/text.hpp"
 
-#include <charconv>
-
 #include "pool/limits.hpp"
 #include "pool/message.hpp"
 #include "support/json.hpp"
@@ -29,28 +27,6 @@ std::string in_our_spelling(std::string_view text) {
 }
 
 }  // namespace
-
-std::string lower_case(std::string_view text) {
-    std::string lower{text};
-    for (char& character : lower) {
-        if (character >= 'A' && character <= 'Z') character = static_cast<char>(character - 'A' + 'a');
-    }
-    return lower;
-}
-
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n";
-    const std::size_t first = text.find_first_not_of(blanks);
-    if (first == std::string_view::npos) return {};
-    return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
-}
-
-std::optional<unsigned> parse_unsigned(std::string_view text) {
-    unsigned number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-    return number;
-}
 
 std::string conceal(std::string_view text, std::string_view password) {
     if (password.size() < 4) return std::string{text};

@@ -5,7 +5,7 @@
 
 #include "algos/algorithm.hpp"
 #include "pool/failover.hpp"
-#include "pool/text.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::test {
 namespace {
@@ -40,7 +40,7 @@ public:
             const std::string name{cut(line, ':')};
             reply.headers[name] = line;
         }
-        reply.status = pool::parse_unsigned(reply.headers["status"]).value_or(200);
+        reply.status = parse_decimal<unsigned>(reply.headers["status"]).value_or(200);
         return reply;
     }
 

@@ -9,7 +9,7 @@
 #include <csignal>
 #include <utility>
 
-#include "pool/text.hpp"
+#include "support/text.hpp"
 #include "tests/pool/support/scripts.hpp"
 #include "tests/support/data.hpp"
 
@@ -88,7 +88,7 @@ private:
     std::optional<std::string> try_call(const std::vector<std::string>& words) const {
         const std::filesystem::path answer = directory_.path() / "answer";
         if (!Process{command("litecoin-cli", {}, words), answer}.succeeds()) return std::nullopt;
-        return std::string{pool::trimmed(read_file(answer))};
+        return std::string{trimmed(read_file(answer))};
     }
 
     TemporaryDirectory directory_;

@@ -4,13 +4,10 @@
 #include <string_view>
 #include <vector>
 
-#include "pool/text.hpp"
+#include "support/text.hpp"
 
 // Text as people type and save it.
 namespace lodeminer::app {
-
-using pool::lower_case;
-using pool::trimmed;
 
 // The trimmed pieces between separators, empty ones included. They point into `text`.
 std::vector<std::string_view> split(std::string_view text, char separator);

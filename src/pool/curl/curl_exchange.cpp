@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "pool/limits.hpp"
-#include "pool/text.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::pool {
 

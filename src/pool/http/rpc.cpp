@@ -5,6 +5,7 @@
 
 #include "pool/message.hpp"
 #include "pool/text.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::pool {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "pool/text.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::pool {
 

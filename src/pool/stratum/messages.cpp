@@ -3,7 +3,7 @@
 #include "lodeminer/hex.hpp"
 #include "pool/limits.hpp"
 #include "pool/message.hpp"
-#include "pool/text.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::pool {
 namespace {
@@ -45,7 +45,7 @@ Digest read_previous_block(const Json& value) {
 Bytes read_roots(const Json& value) { return swap_words(read_sized_hex(value, 2 * sizeof(Digest))); }
 
 unsigned read_port(const Json& value) {
-    const Json number = value.is_string() ? Json{parse_unsigned(value.string()).value_or(0)} : value;
+    const Json number = value.is_string() ? Json{parse_decimal<unsigned>(value.string()).value_or(0)} : value;
     return static_cast<unsigned>(read_integer(number, 1, 65535));
 }
 

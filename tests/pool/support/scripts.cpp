@@ -1,7 +1,7 @@
 #include "tests/pool/support/scripts.hpp"
 
 #include "lodeminer/hex.hpp"
-#include "pool/text.hpp"
+#include "support/text.hpp"
 #include "tests/support/data.hpp"
 
 namespace lodeminer::test {
@@ -87,7 +87,7 @@ std::optional<HttpCall> HttpCall::read(Peer peer) {
     call.target = line.value_or("");
     while ((line = call.peer.read_until("\r\n")) && !line->empty()) {
         const std::size_t colon = line->find(':');
-        call.headers[pool::lower_case(line->substr(0, colon))] = pool::trimmed(line->substr(colon + 1));
+        call.headers[lower_case(line->substr(0, colon))] = trimmed(line->substr(colon + 1));
     }
     const auto content = line ? call.peer.read(std::stoul(call.headers.at("content-length"))) : std::nullopt;
     if (!content) return std::nullopt;

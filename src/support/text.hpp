@@ -3,9 +3,16 @@
 #include <charconv>
 #include <concepts>
 #include <optional>
+#include <string>
 #include <string_view>
 
-namespace lodeminer::monitor {
+namespace lodeminer {
+
+// ASCII letters only.
+std::string lower_case(std::string_view text);
+
+// Without blanks and line ends at either end.
+std::string_view trimmed(std::string_view text);
 
 // The number that all of `text` spells in decimal digits, if the type can hold it.
 template <std::unsigned_integral Number>
@@ -15,4 +22,4 @@ std::optional<Number> parse_decimal(std::string_view text) {
     return error == std::errc{} && end == text.end() ? std::optional{number} : std::nullopt;
 }
 
-}  // namespace lodeminer::monitor
+}  // namespace lodeminer
