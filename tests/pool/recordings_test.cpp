@@ -114,7 +114,7 @@ private:
 
     // The scripted miner's bad shares cannot be ours, so any share stands in for them.
     void submit(const Json& params) {
-        while (!job_ || rig_.jobs_waiting() > 0) job_ = rig_.next_job();
+        while (!job_ || facts_of(job_).id != latest_job_id_) job_ = rig_.next_job();
         const bool well_formed =
             params[2].string().size() == 8 && word_of(params[3]) == facts_of(job_).header.time();
         const Share share = well_formed ? solve_as(job_, params) : share_of(job_);
@@ -124,6 +124,7 @@ private:
 
     void speak(const Json& message, const std::string& line) {
         if (message.has("method")) {
+            if (message["method"] == "mining.notify") latest_job_id_ = message["params"][0].string();
             pool_.peer().send(line + '\n');
         } else if (const auto ours = our_ids_.find(message["id"].dump()); ours != our_ids_.end()) {
             if (!job_ && message["result"] == false) login_refused_ = true;
@@ -137,6 +138,7 @@ private:
     std::map<std::string, Json> our_ids_;
     std::set<std::string> login_steps_{"mining.subscribe", "mining.authorize"};
     bool login_refused_ = false;
+    std::string latest_job_id_;
     JobPointer job_;
     u64 good_shares_ = 0;
 };
