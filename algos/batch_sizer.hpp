@@ -11,9 +11,9 @@ class BatchSizer {
 public:
     using Seconds = std::chrono::duration<double>;
 
-    // A new job waits for at most two batches. Shorter ones would cost the host more wake-ups and the card
-    // more half-empty tails.
-    static constexpr Seconds batch_time = std::chrono::milliseconds{6};
+    // A new job waits for at most two batches, and should not wait 20 ms. Shorter batches would cost the host
+    // more wake-ups and the card more half-empty tails.
+    static constexpr Seconds batch_time = std::chrono::microseconds{9500};
 
     // `elapsed` runs from the end of the batch before. Batches that run side by side end at uneven times, so
     // no single interval gives the rate.

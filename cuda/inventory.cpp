@@ -54,6 +54,15 @@ GpuInfo describe(int index) {
             .memory_bytes = card.totalGlobalMem};
 }
 
+// One card that does not answer must not stop the others.
+GpuInfo describe_if_possible(int index) {
+    try {
+        return describe(index);
+    } catch (const DeviceError& error) {
+        return {.index = index, .name = std::string{"unidentified card: "} + error.what()};
+    }
+}
+
 }  // namespace
 
 std::vector<GpuInfo> list_gpus() {
@@ -62,7 +71,7 @@ std::vector<GpuInfo> list_gpus() {
     if (status != cudaSuccess || count == 0) throw NoGpuError(why_no_gpu(status));
     std::vector<GpuInfo> gpus;
     gpus.reserve(count);
-    for (int index = 0; index < count; ++index) gpus.push_back(describe(index));
+    for (int index = 0; index < count; ++index) gpus.push_back(describe_if_possible(index));
     return gpus;
 }
 

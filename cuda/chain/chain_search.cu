@@ -6,7 +6,7 @@
 namespace lodeminer::cuda {
 namespace {
 
-// About 6 ms of the quickest chain that needs several passes, in 300 MB for the two batches.
+// Nearly a batch's time of the chains that need several passes, in 300 MB for the two batches.
 constexpr u64 most_stored_nonces = u64{1} << 21;
 // A value and its places in two sets of lists, with their slack.
 constexpr u64 bytes_per_stored_nonce = sizeof(Value) + 4 * sizeof(u32);

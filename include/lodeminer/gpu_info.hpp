@@ -19,6 +19,9 @@ struct GpuInfo {
     int clock_mhz = 0;  // nominal
     int memory_clock_mhz = 0;
     u64 memory_bytes = 0;
+
+    // If not, only the index is known, and the name says why.
+    bool identified() const { return !uuid.empty(); }
 };
 
 }  // namespace lodeminer

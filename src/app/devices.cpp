@@ -94,7 +94,9 @@ std::vector<mining::DeviceSlot> gpu_slots_again(const std::vector<GpuInfo>& know
                                                 const DeviceSettings& settings, const GpuDriver& driver) {
     std::vector<mining::DeviceSlot> slots = gpu_slots(known, settings, driver);
     for (mining::DeviceSlot& slot : slots) {
-        const auto found = std::ranges::find(present, slot.gpu->uuid, &GpuInfo::uuid);
+        const auto found = slot.gpu->identified()
+                               ? std::ranges::find(present, slot.gpu->uuid, &GpuInfo::uuid)
+                               : std::ranges::find(present, slot.gpu->index, &GpuInfo::index);
         if (found == present.end()) {
             slot.open = []() -> std::unique_ptr<Device> {
                 throw DeviceError("CUDA no longer lists this card");

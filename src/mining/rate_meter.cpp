@@ -4,11 +4,13 @@ namespace lodeminer::mining {
 namespace {
 
 constexpr Seconds resolution{1};
+// A reconnection or two. The pool credits nothing meanwhile, so the rate must not hide it.
+constexpr Seconds longest_counted_wait{5};
 
 }  // namespace
 
 void RateMeter::resume(Clock::time_point now) {
-    if (!marks_.empty() && now - latest_.time < resolution) return;
+    if (!marks_.empty() && now - latest_.time < longest_counted_wait) return;
     latest_ = {now, 0};
     marks_ = {latest_};
 }

@@ -86,7 +86,7 @@ struct Monitor::Parts {
             last_table = Clock::now();
             for (const std::string& line : card_table(now)) log.write(LogLevel::info, line);
         }
-        return {.timeout = settings.sensors.interval};
+        return {.timeout = std::min(settings.sensors.interval, std::chrono::milliseconds{1000})};
     }
 
     const Settings settings;

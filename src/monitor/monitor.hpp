@@ -18,7 +18,7 @@ struct Settings {
     std::optional<double> max_celsius;
     std::optional<double> resume_celsius;     // 5 below the maximum unless given
     std::chrono::seconds table_interval{60};  // of the card table in the log; 0 for none
-    SensorSettings sensors;                   // its interval also paces the history
+    SensorSettings sensors;                   // the history is sampled as often, and at least once a second
 };
 
 // Watches a rig for as long as it lives: samples sensors and history, serves the text API and HTTP, logs the

@@ -14,7 +14,7 @@
 namespace lodeminer::monitor {
 
 struct SensorSettings {
-    std::chrono::milliseconds interval{1000};
+    std::chrono::milliseconds interval{5000};  // a reading costs the host about 5 ms for each card
     // A reading older than this counts as unknown, so that a stuck driver does not freeze the figures.
     std::chrono::milliseconds max_age{30'000};
     std::string library = "libnvidia-ml.so.1";

@@ -67,21 +67,29 @@ TEST_F(Healing, EachKindOfFaultIsReportedAndOvercome) {
 TEST_F(Healing, EachCudaCallMayFailOnce) {
     std::vector<std::string> calls = words_of(
         "cudaGetDeviceProperties cudaDeviceGetAttribute cudaSetDevice cudaSetDeviceFlags cudaMemGetInfo "
-        "cudaMalloc "
-        "cudaMallocHost cudaMemcpy cudaMemcpyAsync cudaMemsetAsync cudaStreamCreateWithFlags "
-        "cudaLaunchKernelEx "
-        "cudaEventCreateWithFlags cudaEventRecord cudaEventSynchronize cudaFuncSetAttribute "
-        "cudaOccupancyMaxActiveBlocksPerMultiprocessor");
+        "cudaMalloc cudaMallocHost cudaMemcpy cudaMemcpyAsync cudaMemsetAsync cudaStreamCreateWithFlags "
+        "cudaLaunchKernelEx cudaEventCreateWithFlags cudaEventRecord cudaEventSynchronize "
+        "cudaFuncSetAttribute cudaOccupancyMaxActiveBlocksPerMultiprocessor");
     for (const std::string& call : calls) mine("error " + call + " 1 0", true, "-d 1 --shares-limit 1");
-    // Only zr5 makes this one, to upload transactions.
+    // Only zr5 makes this one, to upload transactions, and only whirlpoolx the next, to wait for its tables.
     const demo::StratumPool zr5 = easy_pool("zr5", 16);
     calls.emplace_back("cudaStreamSynchronize");
     mine("error " + calls.back() + " 1 0", true, "-d 1 --shares-limit 1 -a zr5", zr5.url());
+    const demo::StratumPool whirlpoolx = easy_pool("whirlpoolx", 4096);
+    calls.emplace_back("cudaStreamWaitEvent");
+    mine("error " + calls.back() + " 1 0", true, "-d 1 --shares-limit 1 -a whirlpoolx", whirlpoolx.url());
 
     for (std::size_t i = 0; i < calls.size(); ++i) {
         EXPECT_EQ(programs[i].exit_code(), 0);
         EXPECT_TRUE(programs[i].prints(calls[i]) && programs[i].prints("accepted: "));
     }
+}
+
+TEST_F(Healing, ACardThatCannotBeDescribedDoesNotStopTheOthers) {
+    Program& program = mine("error cudaDeviceGetAttribute 1 0", false);
+    ASSERT_TRUE(program.prints("GPU #1: unidentified card"));
+    ASSERT_TRUE(program.prints("Restarting the miner"));
+    EXPECT_TRUE(program.prints("(yes!)", program.count("(yes!)") + 1));
 }
 
 TEST_F(Healing, ACardThatKeepsFailingIsLeftOutAndTheLastOneEndsTheRun) {

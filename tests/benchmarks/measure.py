@@ -63,12 +63,11 @@ def rate_table(programs: Programs, algorithms: Sequence[str], rows: list[Row],
 
 def host_table(programs: Programs, algorithms: Sequence[str]) -> Iterator[Cells]:
     for algorithm in algorithms:
-        start = mine(programs, algorithm, 1e5, 0.1, miner_options=["-d", 0])
-        rate = benchmark(programs, algorithm, 1)[0]["rate"]
-        run = mine(programs, algorithm, rate, 4, miner_options=["-d", 0])
+        start = mine(programs, algorithm, 1e5, 0.3, miner_options=["-d", 0])
+        run = mine(programs, algorithm, start.rate, 4, miner_options=["-d", 0])
         median, worst = programs.output("switch-benchmark", algorithm).split()
         yield [algorithm, f"{start.seconds_to_first_share:.2f} s", f"{median} ms, {worst} ms",
-               f"{run.core_percent:.1f}%", f"{run.late.resident_mb:.0f} MB"]
+               f"{run.core_percent:.2f}%", f"{run.late.resident_mb:.0f} MB"]
 
 
 def scan_seconds(programs: Programs, algorithm: str, nonces: int, *options: object) -> str:
@@ -87,7 +86,7 @@ def scan_cases(programs: Programs) -> Iterator[Cells]:
         with tempfile.NamedTemporaryFile("w") as file:
             file.write("".join(random.Random(index).randbytes(500).hex() + "\n" for index in range(count)))
             file.flush()
-            yield [f"`--scan`, zr5, 2^28 nonces, {count:,} transactions",
+            yield [f"`--scan`, zr5, 2^28 nonces, transactions: {count:,}",
                    scan_seconds(programs, "zr5", 2**28, "--txs", file.name)]
 
 
@@ -106,7 +105,7 @@ def pool_cases(programs: Programs) -> Iterator[Cells]:
                f"{run.core_percent:.1f}% of a core, {run.invalid_shares} invalid"]
 
     upsets = ["--job-ms", 2000, "--difficulty-ms", 3000, "--disconnect-ms", 5000]
-    run = mine(programs, "whirlpoolx", rate / 800, 20, upsets, ["-d", 0])
+    run = mine(programs, "whirlpoolx", rate / 1500, 18, upsets, ["-d", 0])
     credited = run.counts["credited_hashes"] / run.counts["seconds"]
     yield ["Soak: a job every 2 s, a difficulty every 3 s, a disconnect every 5 s",
            f"{run.counts['accepted']:,} shares, {run.invalid_shares} invalid, {run.counts['stale']} stale, "
@@ -126,7 +125,7 @@ def other_cases(programs: Programs) -> Iterator[Cells]:
     for gpus in (1, 16):
         os.environ["LODEMINER_PRETEND_GPUS"] = str(gpus)
         run = mine(programs, "skein", 1e5, 2, program="lodeminer-pretend")
-        yield [f"skein on {gpus} pretend GPUs, {os.cpu_count()} cores",
+        yield [f"skein on {os.cpu_count()} cores, pretend GPUs: {gpus}",
                f"{mega(run.rate)} MH/s, {run.late.resident_mb:.0f} MB resident, {run.invalid_shares} invalid"]
 
 

@@ -39,16 +39,17 @@ class Usage:
 
 
 def usage_of(supervisor: int) -> Usage:
-    ticks = pages = 0
+    nanoseconds = pages = 0
     for path in Path("/proc").glob("[0-9]*/stat"):
         try:
             fields = path.read_text().rpartition(")")[2].split()
         except OSError:
             continue  # it has ended meanwhile
         if supervisor in (int(path.parent.name), int(fields[1])):
-            ticks += int(fields[11]) + int(fields[12])
+            threads = path.parent.glob("task/*/schedstat")
+            nanoseconds += sum(int(thread.read_text().split()[0]) for thread in threads)
             pages += int(fields[21])
-    return Usage(time.monotonic(), ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGE_SIZE") / 1e6)
+    return Usage(time.monotonic(), nanoseconds / 1e9, pages * os.sysconf("SC_PAGE_SIZE") / 1e6)
 
 
 @dataclass

@@ -7,7 +7,7 @@
 
 #include <chrono>
 #include <cstdio>
-#include <numeric>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -49,7 +49,7 @@ public:
     void algorithm(const Algorithm& algorithm) {
         const std::string name{algorithm.name};
         const std::unique_ptr<Search> search = dedicated_search(algorithm.chain, card_);
-        if (!search) return passes(name, plan_chain(algorithm.chain, card_.shared_bytes), 0);
+        if (!search) return passes(name, plan_chain(algorithm.chain, card_.shared_bytes));
         search->prepare(puzzle_);
         measure({name + "\tdedicated\twhole"}, u64{1} << 27, [&](const Batch& batch, const auto& mark) {
             search->start(batch);
@@ -60,13 +60,13 @@ public:
 private:
     using Mark = std::function<void()>;
 
-    void passes(const std::string& name, const Plan& plan, std::size_t hidden) {
+    void passes(const std::string& name, const Plan& plan, std::optional<std::size_t> only = std::nullopt) {
         std::vector<std::string> rows;
         for (const Leg& leg : plan) {
             for (const PlannedPass& pass : leg.passes) {
-                rows.push_back(rows.size() < hidden
-                                   ? ""
-                                   : name + "\t" + std::string{pass.kernel->name} + "\t" + text_of(pass));
+                const bool shown = !only || rows.size() == *only;
+                rows.push_back(shown ? name + "\t" + std::string{pass.kernel->name} + "\t" + text_of(pass)
+                                     : "");
             }
         }
         ChainSearch search{plan, card_, u64{1} << 21};

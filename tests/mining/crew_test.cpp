@@ -168,9 +168,9 @@ TEST(RateMeter, AveragesOverItsWindowAndForgetsLongRests) {
     EXPECT_EQ(meter.rate(), 0);
     work(5, 100);
     EXPECT_DOUBLE_EQ(meter.rate(), 1000);
-    now += 500ms;
+    now += 1500ms;
     work(10, 100);
-    EXPECT_DOUBLE_EQ(meter.rate(), 750);
+    EXPECT_DOUBLE_EQ(meter.rate(), 500);
     work(120, 300);
     EXPECT_DOUBLE_EQ(meter.rate(), 3000);
     now += 5s;

@@ -137,6 +137,7 @@ void Session::announce() const {
     log_.notice("{} miner thread{} started, using '{}' algorithm.", threads, threads == 1 ? "" : "s",
                 status().algorithm);
     for (const mining::DeviceSlot& slot : plan_.slots) {
+        if (slot.gpu && !slot.gpu->identified()) log_.warning("{}: {}", slot.label, slot.gpu->name);
         if (!slot.batch_size) continue;
         log_.info("{}: Intensity set to {:.4g}, {} cuda threads", slot.label, std::log2(*slot.batch_size),
                   *slot.batch_size);
