@@ -17,7 +17,7 @@ Puzzle as_first_hashed(const Chain& chain, Puzzle puzzle) {
 // leaves.
 class Gpu final : public Device {
 public:
-    explicit Gpu(const Card& card) : card_(card) {}
+    Gpu(const Card& card, bool sleeps) : card_(card), sleeps_(sleeps) {}
 
     void prepare(const Chain& chain, const Puzzle& puzzle) override {
         if (!search_ || chain != chain_) {
@@ -47,7 +47,12 @@ public:
 
     Candidates finish() override {
         const Slot& slot = slots_[finished_++ % max_batches_in_flight];
-        check(cudaEventSynchronize(slot.done.get()), "cudaEventSynchronize");
+        if (sleeps_) {
+            check(cudaEventSynchronize(slot.done.get()), "cudaEventSynchronize");
+        } else {
+            // Unlike an event, a stream is waited for as the card's schedule says.
+            check(cudaStreamSynchronize(slot.stream.get()), "cudaStreamSynchronize");
+        }
         const Findings& found = *slot.copy;
         return {.nonces = {found.nonces.begin(),
                            found.nonces.begin() + std::min(found.count, Candidates::capacity)},
@@ -67,6 +72,7 @@ private:
     };
 
     Card card_;
+    bool sleeps_;
     std::array<Slot, max_batches_in_flight> slots_;
     unsigned started_ = 0;
     unsigned finished_ = 0;
@@ -77,11 +83,12 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Device> open_gpu(int index, const GpuLimits& limits) {
-    Card card = bind_card(index);
-    card.shared_bytes = std::min(card.shared_bytes, limits.shared_bytes.value_or(card.shared_bytes));
-    if (limits.slow_doubles) card.fast_doubles = false;
-    return std::make_unique<Gpu>(card);
+std::unique_ptr<Device> open_gpu(int index, const GpuOptions& options) {
+    const unsigned schedule = options.schedule.value_or(cudaDeviceScheduleBlockingSync);
+    Card card = bind_card(index, schedule);
+    card.shared_bytes = std::min(card.shared_bytes, options.shared_bytes.value_or(card.shared_bytes));
+    if (options.slow_doubles) card.fast_doubles = false;
+    return std::make_unique<Gpu>(card, schedule == cudaDeviceScheduleBlockingSync);
 }
 
 }  // namespace lodeminer::cuda

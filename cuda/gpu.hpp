@@ -19,15 +19,17 @@ public:
 // Never empty: throws NoGpuError instead.
 std::vector<GpuInfo> list_gpus();
 
-struct GpuLimits {
+struct GpuOptions {
     // Use no more shared memory per block than this, as a smaller card would.
     std::optional<u32> shared_bytes;
     // Use the kernels meant for cards with few double-precision lanes.
     bool slow_doubles = false;
+    // One of CUDA's cudaDeviceSchedule flags, for how to wait for a batch. Without it the thread sleeps.
+    std::optional<unsigned> schedule;
 };
 
 // Binds the calling thread to the card, which is then that thread's to use.
-std::unique_ptr<Device> open_gpu(int index, const GpuLimits& limits = {});
+std::unique_ptr<Device> open_gpu(int index, const GpuOptions& options = {});
 
 // "13.0"
 std::string runtime_version();

@@ -28,9 +28,9 @@ int attribute_of(int gpu, cudaDeviceAttr attribute) {
     return value;
 }
 
-Card bind_card(int gpu) {
+Card bind_card(int gpu, unsigned schedule) {
     check(cudaSetDevice(gpu), "cudaSetDevice");
-    check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "cudaSetDeviceFlags");
+    check(cudaSetDeviceFlags(schedule), "cudaSetDeviceFlags");
     return {.multiprocessors = static_cast<u32>(attribute_of(gpu, cudaDevAttrMultiProcessorCount)),
             .shared_bytes = static_cast<u32>(attribute_of(gpu, cudaDevAttrMaxSharedMemoryPerBlockOptin)),
             .fast_doubles = attribute_of(gpu, cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 2};

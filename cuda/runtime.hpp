@@ -63,7 +63,7 @@ struct Card {
 };
 
 // Makes this the calling thread's card.
-Card bind_card(int gpu);
+Card bind_card(int gpu, unsigned schedule = cudaDeviceScheduleBlockingSync);
 
 struct Grid {
     u32 blocks = 0;

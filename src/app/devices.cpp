@@ -74,8 +74,8 @@ std::vector<GpuInfo> select_gpus(const std::vector<GpuInfo>& present, const Devi
 
 std::vector<mining::DeviceSlot> gpu_slots(const std::vector<GpuInfo>& cards, const DeviceSettings& settings,
                                           const GpuDriver& driver) {
-    cuda::GpuLimits limits;
-    if (settings.shared_kilobytes) limits.shared_bytes = *settings.shared_kilobytes * 1024;
+    cuda::GpuOptions options{.schedule = settings.schedule};
+    if (settings.shared_kilobytes) options.shared_bytes = *settings.shared_kilobytes * 1024;
     const std::vector<double>& intensities = settings.intensities;
 
     std::vector<mining::DeviceSlot> slots;
@@ -83,7 +83,7 @@ std::vector<mining::DeviceSlot> gpu_slots(const std::vector<GpuInfo>& cards, con
         const double intensity =
             intensities.empty() ? 0 : intensities[std::min(slots.size(), intensities.size() - 1)];
         slots.push_back({fmt::format("GPU #{}", card.index), card,
-                         [open = driver.open, index = card.index, limits] { return open(index, limits); },
+                         [open = driver.open, index = card.index, options] { return open(index, options); },
                          batch_size_for(intensity)});
     }
     return slots;

@@ -9,7 +9,7 @@ namespace lodeminer::app {
 // CUDA, real or pretend, as main() hands it over.
 struct GpuDriver {
     std::function<std::vector<GpuInfo>()> list;
-    std::function<std::unique_ptr<Device>(int index, const cuda::GpuLimits&)> open;
+    std::function<std::unique_ptr<Device>(int index, const cuda::GpuOptions&)> open;
     std::function<std::string()> runtime_version;
 };
 

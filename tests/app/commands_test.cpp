@@ -124,6 +124,17 @@ TEST(Benchmark, AFaultyCardFailsAndPostsNoRate) {
     }
 }
 
+TEST(CudaSchedule, ChangesHowABatchIsWaitedFor) {
+    const auto exit_code_with = [](const std::string& schedule) {
+        Program program{"--self-test -a skein --time-limit 1 --watchdog 120 --cuda-schedule " + schedule,
+                        {{"LODEMINER_PRETEND_FAULT", "error cudaEventSynchronize 0 0"}}};
+        return program.exit_code();
+    };
+    EXPECT_EQ(exit_code_with("1"), 0);
+    EXPECT_EQ(exit_code_with("4"), 5);
+    EXPECT_EQ(exit_code_with("3"), 1);
+}
+
 TEST(SelfTest, PassesSoundCardsAndNamesAFaultyOne) {
     Program sound{"--self-test -a phi --time-limit 1 -d 0,2 --watchdog 120", three_gpus};
     Environment faulty_rig = three_gpus;

@@ -61,7 +61,7 @@ TEST(Devices, KeepTheirNumbersWhenOneVanishesBetweenRestarts) {
     survivor.index = 0;
     survivor.multiprocessors = 132;
     std::vector<int> opened;
-    const GpuDriver driver{.open = [&](int index, const cuda::GpuLimits&) {
+    const GpuDriver driver{.open = [&](int index, const cuda::GpuOptions&) {
         opened.push_back(index);
         return nullptr;
     }};

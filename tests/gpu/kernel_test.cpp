@@ -19,7 +19,7 @@ constexpr u64 last_nonce = NonceRange::nonce_count - 1;
 
 struct Case {
     const Algorithm* algorithm;
-    cuda::GpuLimits limits;
+    cuda::GpuOptions options;
 };
 
 std::vector<Case> cases() {
@@ -37,7 +37,7 @@ std::vector<Case> cases() {
 std::string name_of(const testing::TestParamInfo<Case>& info) {
     std::string name{info.param.algorithm->name};
     std::ranges::replace(name, '-', '_');
-    return info.param.limits.shared_bytes ? name + "_64KB" : name;
+    return info.param.options.shared_bytes ? name + "_64KB" : name;
 }
 
 std::vector<Solution> hash_on_all_cores(const Chain& chain, const Puzzle& puzzle, NonceRange nonces) {
@@ -64,7 +64,7 @@ protected:
         } catch (const cuda::NoGpuError& error) {
             GTEST_SKIP() << error.what();
         }
-        scanner.emplace(cuda::open_gpu(0, GetParam().limits));
+        scanner.emplace(cuda::open_gpu(0, GetParam().options));
     }
 
     // One random header of each shape that the algorithm takes.

@@ -20,6 +20,7 @@ struct DeviceSettings {
     std::optional<unsigned> threads;
     bool cpu = false;
     std::optional<unsigned> shared_kilobytes;
+    std::optional<unsigned> schedule;
     std::chrono::seconds watchdog{5};
 };
 

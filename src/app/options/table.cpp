@@ -111,6 +111,8 @@ OptionGroup device_options(Settings& settings) {
          seconds(devices.watchdog, 0)},
         {0, "shared-memory-limit", "KB", "Use no more shared memory per block than a smaller card has",
          count(devices.shared_kilobytes, 1, 1024)},
+        {0, "cuda-schedule", "N", "How to wait for a card: 4 sleeps, as is usual; 0 (auto), 1 (spin) and 2 (yield) cost a core",
+         parsed(devices.schedule, parse_schedule)},
     }};
 }
 
@@ -170,7 +172,6 @@ std::vector<Option> obsolete_options() {
         {0, "tlimit", "N", "lodeminer never changes a card's settings; use --max-temp"},
         {0, "led", "N", "lodeminer never changes a card's settings; use nvidia-settings"},
         {0, "keep-clocks", "", clocks},
-        {0, "cuda-schedule", "N", "the host always sleeps while a card works; remove it"},
         {'l', "launch-config", "N", tuning},
         {0, "interactive", "N", tuning},
         {0, "bfactor", "N", tuning},

@@ -92,6 +92,12 @@ std::optional<u64> batch_size_for(double intensity) {
     return (u64{1} << whole) + (static_cast<u64>(std::ldexp(intensity - whole, whole - least)) << least);
 }
 
+unsigned parse_schedule(std::string_view text) {
+    const auto schedule = static_cast<unsigned>(parse_whole_number(text, 0, 4));
+    if (schedule == 3) throw std::invalid_argument("must be 0, 1, 2 or 4");
+    return schedule;
+}
+
 Bytes parse_hex(std::string_view text) { return from_hex(has_hex_prefix(text) ? text.substr(2) : text); }
 
 Target parse_target(std::string_view text) {

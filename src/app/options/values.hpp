@@ -25,6 +25,8 @@ std::vector<std::string> parse_list(std::string_view text);
 std::vector<double> parse_intensities(std::string_view text);
 // ccminer's nonces per launch. None, for a size by time, below intensity 8.
 std::optional<u64> batch_size_for(double intensity);
+// The value of one of CUDA's cudaDeviceSchedule flags.
+unsigned parse_schedule(std::string_view text);
 
 // Hex, with or without 0x.
 Bytes parse_hex(std::string_view text);
