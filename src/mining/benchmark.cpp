@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "mining/discarded_shares.hpp"
 #include "mining/sleep.hpp"
 
 namespace lodeminer::mining {
@@ -35,12 +36,6 @@ public:
 private:
     std::string algorithm_;
     Puzzle puzzle_;
-};
-
-class DiscardedShares : public ShareSink {
-public:
-    void post(Share /*share*/) override {}
-    void want_work() override {}
 };
 
 class Benchmark {

@@ -10,6 +10,7 @@
 
 #include "cuda/gpu.hpp"
 #include "mining/crew.hpp"
+#include "mining/discarded_shares.hpp"
 
 namespace lodeminer::mining {
 namespace {
@@ -64,11 +65,6 @@ private:
     std::unique_ptr<Device> gpu_ = cuda::open_gpu(0);
     Stopwatch& stopwatch_;
     u32 job_ = 0;
-};
-
-struct DiscardedShares final : ShareSink {
-    void post(Share /*share*/) override {}
-    void want_work() override {}
 };
 
 void run(const std::vector<const Algorithm*>& turns) {
