@@ -99,14 +99,6 @@ void run_block(const std::function<void()>& kernel, std::size_t shared_bytes) {
     if (block.strayed) throw std::logic_error("an access outside the block's shared memory");
 }
 
-template <class Predicate>
-unsigned lanes_where(unsigned mask, std::uint64_t value, Predicate predicate) {
-    const auto& values = exchange_in_warp(mask, value);
-    unsigned lanes = 0;
-    for (unsigned lane = 0; lane < 32; ++lane) lanes |= predicate(values[lane]) ? 1U << lane : 0;
-    return lanes & mask;
-}
-
 }  // namespace
 
 void run_grid(const cudaLaunchConfig_t& config, const std::function<void()>& thread) {
@@ -148,13 +140,10 @@ void __barrier_sync_count(unsigned barrier, unsigned threads) {
     running->threads[threadIdx.x].wait_at(running->barriers.at(barrier), threads);
 }
 
-void __nanosleep(unsigned /*nanoseconds*/) { running->threads[threadIdx.x].yield(); }
-
-unsigned __ballot_sync(unsigned mask, bool predicate) {
-    return lanes_where(mask, predicate ? 1 : 0, [](std::uint64_t other) { return other != 0; });
-}
-
 unsigned __match_any_sync(unsigned mask, unsigned value) {
-    return lanes_where(mask, value, [&](std::uint64_t other) { return other == value; });
+    const auto& values = exchange_in_warp(mask, value);
+    unsigned lanes = 0;
+    for (unsigned lane = 0; lane < 32; ++lane) lanes |= values[lane] == value ? 1U << lane : 0;
+    return lanes & mask;
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -46,8 +46,6 @@ std::size_t __cvta_generic_to_shared(const void* pointer);
 void* __cvta_shared_to_generic(std::size_t address);
 void __syncthreads();
 void __barrier_sync_count(unsigned barrier, unsigned threads);
-void __nanosleep(unsigned nanoseconds);
-unsigned __ballot_sync(unsigned mask, bool predicate);
 unsigned __match_any_sync(unsigned mask, unsigned value);
 
 inline void __syncwarp(unsigned mask = ~0U) { lodeminer::emulator::exchange_in_warp(mask, 0); }
@@ -58,11 +56,6 @@ template <class Word>
 Word __shfl_sync(unsigned mask, Word value, unsigned source, unsigned width = 32) {
     const unsigned lane = threadIdx.x % 32 / width * width + source % width;
     return static_cast<Word>(lodeminer::emulator::exchange_in_warp(mask, value)[lane]);
-}
-
-template <class Word>
-Word __shfl_xor_sync(unsigned mask, Word value, unsigned flipped) {
-    return __shfl_sync(mask, value, threadIdx.x ^ flipped);
 }
 
 // A card's threads take turns on one host thread, so this needs no lock.
