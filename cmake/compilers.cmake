@@ -32,6 +32,8 @@ if(LODEMINER_CUDA)
     use_architectures_at_hand()
   endif()
   find_package(CUDAToolkit 12.0 REQUIRED)
+  # For scripts/lint. nvcc's path does not tell where the toolkit is, since it may be a link or a wrapper.
+  set(LODEMINER_TOOLKIT ${CUDAToolkit_LIBRARY_ROOT} CACHE INTERNAL "")
   # CMake 3.25.1 does not know that nvcc has C++20.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
