@@ -16,6 +16,9 @@ public:
     // The share is for a SoloJob. False, with nothing done, if a block on the same parent is on its way:
     // the two would only compete.
     bool deliver(const Share& share, Time now);
+    // The node wants a block of this height on this parent. If one is on disk, from before a restart or from
+    // a node that has failed, it is sent. It is logged, but not counted as this node's share.
+    void deliver_saved(u64 height, const Digest& parent, Time now);
     void advance(Time now);
 
     std::size_t undelivered() const { return deliveries_.size(); }
@@ -27,16 +30,21 @@ public:
 private:
     struct Delivery {
         Digest parent;
-        Claim claim;
+        std::optional<Claim> claim;  // none for a block from the disk
         RepeatedCall call;
     };
 
     void save(const Share& share, const std::string& block_hex) const;
+    void send(const Digest& parent, const std::optional<Claim>& claim, const std::vector<Json>& params,
+              Time now);
     // True once the node has given its verdict.
     bool settle(Delivery& delivery, Time now);
+    void on_accepted(const Delivery& delivery);
+    void on_refused(const Delivery& delivery, const std::string& reason);
 
     const SessionContext& context_;
     std::list<Delivery> deliveries_;
+    std::optional<Digest> last_parent_;  // of the latest block sent
     std::optional<Digest> extended_tip_;
     unsigned refusals_in_a_row_ = 0;
 };

@@ -100,6 +100,7 @@ void SoloSession::take_template(const RpcReply& reply, Time now) {
     }
 
     const Digest parent = previous_block(block.header);
+    if (parent != previous_block_) courier_.deliver_saved(block.height, parent, now);
     const bool voids =
         parent != previous_block_ || (result["submitold"] == false && !context().settings.submit_stale);
     const Lease lease = voids ? new_lease() : lease_;
