@@ -137,8 +137,7 @@ void Failover::switch_pool(std::optional<std::size_t> index) {
 
 void Failover::set_url(const ParsedUrl& url, const ShareCounts& earlier_shares) {
     PoolSettings added = pools_[current_]->settings();
-    // A node's credentials open its wallet too, so they stay with their host.
-    if (added.url.protocol == Protocol::http && !is_safe_redirect(added.url, url.url)) {
+    if (!may_share_password(added.url, url.url)) {
         added.user.clear();
         added.password.clear();
         added.cookie_file.clear();

@@ -55,4 +55,10 @@ Url resolve(const Url& base, std::string_view reference);
 // only on the same host, and never from TLS to plain text.
 bool is_safe_redirect(const Url& origin, const Url& target);
 
+// Whether a password that the user gave for one server may be tried on another. An HTTP server may be a node,
+// whose password opens its wallet too.
+inline bool may_share_password(const Url& given_for, const Url& other) {
+    return given_for.protocol != Protocol::http || is_safe_redirect(given_for, other);
+}
+
 }  // namespace lodeminer::pool

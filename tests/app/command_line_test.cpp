@@ -34,8 +34,18 @@ TEST(CommandLine, TakesCcminersSpellings) {
 
 TEST(CommandLine, CredentialsGoToTheLatestPoolAndAreInherited) {
     EXPECT_THAT(
-        logins("-a skein -u u1 -p -p1 -o a:1 -o b:1 -u u2 -o c:1 -O u3:p:3 -o http://u4:p4@d:1 -o e:1"),
+        logins("-a skein -u u1 -p -p1 -o stratum+tcp://a:1 -o b:1 -u u2 -o c:1 -O u3:p:3 "
+               "-o stratum+tcp://u4:p4@d:1 -o e:1"),
         ElementsAre("a u1 -p1 skein", "b u2 -p1 skein", "c u3 p:3 skein", "d u4 p4 skein", "e u4 p4 skein"));
+}
+
+TEST(CommandLine, ANodesPasswordStaysWithItsHost) {
+    const std::string line =
+        "-a skein -o http://rpc:wallet@node:1 -o http://node:2 -o stratum+tcp://pool:1 -u me";
+    EXPECT_THAT(logins(line),
+                ElementsAre("node rpc wallet skein", "node rpc wallet skein", "pool me  skein"));
+    EXPECT_THAT(load(line).settings.warnings, ElementsAre(HasSubstr("stratum+tcp://pool:1 has no password")));
+    EXPECT_THAT(load(line + " -p x").settings.warnings, testing::IsEmpty());
 }
 
 TEST(CommandLine, EachPoolCanHaveItsOwnAlgorithm) {

@@ -130,6 +130,11 @@ void settle_pools(Draft& draft) {
     pool::validate(settings.client, settings.pools);
     warn_of_unused_address(settings);
     warn_of_odd_users(settings);
+    for (const pool::Url& url : draft.pools.left_without_password()) {
+        settings.warnings.push_back(fmt::format(
+            "{} has no password, as that of an HTTP server is not passed on to another host; give it its own",
+            url.text()));
+    }
 }
 
 void settle_monitor(monitor::Settings& monitor, const OptionTable& table, const Assignments& all) {

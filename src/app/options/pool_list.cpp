@@ -40,7 +40,9 @@ void PoolList::add(std::string_view url) {
     const pool::PoolSettings& previous = (entries_.empty() ? first_ : entries_.back()).settings;
     entry.settings.url = parsed.url;
     entry.settings.user = parsed.user.value_or(previous.user);
-    entry.settings.password = parsed.password.value_or(previous.password);
+    entry.password_withheld = !entries_.empty() && !previous.password.empty() &&
+                              !pool::may_share_password(previous.url, parsed.url);
+    entry.settings.password = parsed.password.value_or(entry.password_withheld ? "" : previous.password);
     entries_.push_back(std::move(entry));
 }
 
@@ -55,6 +57,15 @@ void PoolList::edit(const std::function<void(Entry&)>& change) {
 
 std::size_t PoolList::enabled_count() const {
     return std::ranges::count_if(entries_, [](const Entry& entry) { return !entry.settings.disabled; });
+}
+
+std::vector<pool::Url> PoolList::left_without_password() const {
+    std::vector<pool::Url> urls;
+    for (const auto& [settings, terms, withheld] : entries_) {
+        if (withheld && settings.password.empty() && settings.cookie_file.empty())
+            urls.push_back(settings.url);
+    }
+    return urls;
 }
 
 std::vector<pool::PoolSettings> PoolList::resolve(const PoolTerms& general) const {

@@ -26,19 +26,22 @@ public:
     struct Entry {
         pool::PoolSettings settings;
         PoolTerms terms;
+        bool password_withheld = false;
     };
 
     // The options that follow come from a source that wins over the earlier ones.
     void begin_source() { source_has_pool_ = false; }
 
-    // A pool inherits the user and password of the one before it. A source's first pool displaces those of
-    // earlier sources.
+    // A pool inherits the user and, if it may, the password of the one before it. A source's first pool
+    // displaces those of earlier sources.
     void add(std::string_view url);
     // Changes this source's latest pool. Before there is one it changes the first to come, and every pool of
     // earlier sources.
     void edit(const std::function<void(Entry&)>& change);
 
     std::size_t enabled_count() const;
+    // The pools that could not inherit a password, and were given none of their own.
+    std::vector<pool::Url> left_without_password() const;
     // Throws std::invalid_argument for a pool that is left without an algorithm.
     std::vector<pool::PoolSettings> resolve(const PoolTerms& general) const;
 
