@@ -24,6 +24,7 @@ struct Solo : testing::Test {
     void offer(const Json& block) {
         connect();
         validate_address();
+        if (!pool.conventions.digibyte) node.next("getmininginfo").fail(-32601, "Method not found");
         node.next("getblocktemplate").reply(block);
     }
 
@@ -195,10 +196,32 @@ TEST_F(Solo, AsksAgainWithoutTheAlgorithmIfTheNodeHasOnlyOne) {
     connect();
     validate_address();
     node.next(R"("skein")").fail(-1, "getblocktemplate ( TemplateRequest )");
+    node.next("getmininginfo").reply(Json::object({{"blocks", 999}}));
     HttpCall call = node.next("getblocktemplate");
     EXPECT_EQ(call.body["params"].items().size(), 1U);
     call.reply(with(block_template(), "version", 2));
     EXPECT_EQ(rig->next_job()->puzzle(0).header.version(), 2U);
+}
+
+TEST_F(Solo, RefusesANodeThatIsSetToAnotherAlgorithm) {
+    const auto meet_node_set_to = [&](const char* algorithm) {
+        connect();
+        validate_address();
+        // As Myriad's node, which has several algorithms but cannot be asked for one.
+        if (pool.conventions.digibyte) node.next("getblocktemplate").fail(-1, "usage");
+        node.next("getmininginfo").reply(Json::object({{"pow_algo", algorithm}}));
+    };
+    pool = pool_at(node.url(), "groestl");
+    for (const char* algorithm : {"scrypt", "groestl"}) {
+        meet_node_set_to(algorithm);
+        expect_refusal("for what it calls groestl, use -a myr-gr");
+    }
+    pool = pool_at(node.url(), "myr-gr");
+    meet_node_set_to("sha256d");
+    expect_refusal("it serves another algorithm, sha256d");
+    meet_node_set_to("Groestl");
+    node.next("getblocktemplate").reply(block_template());
+    EXPECT_EQ(facts_of(rig->next_job()).height, 1000U);
 }
 
 TEST_F(Solo, WaitsForANodeThatIsNotReady) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "pool/message.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::pool {
 namespace {
@@ -32,10 +33,20 @@ void SoloSession::advance(Time now) {
     HttpSession::advance(now);
 }
 
+// A node with several algorithms that is not told which serves the one that it is set to, and its template
+// need not say so.
+SoloSession::Question SoloSession::question() const {
+    if (payout_script_.empty()) return Question::address;
+    return names_algorithm_ || asked_algorithm_ ? Question::work : Question::algorithm;
+}
+
 RpcRequest SoloSession::fetch_request() const {
-    if (payout_script_.empty())
-        return {"validateaddress", Json::array({context().settings.coinbase_address})};
-    return template_request(nullptr);
+    switch (question()) {
+        case Question::address:
+            return {"validateaddress", Json::array({context().settings.coinbase_address})};
+        case Question::algorithm: return {"getmininginfo"};
+        default: return template_request(nullptr);
+    }
 }
 
 RpcRequest SoloSession::template_request(const Json& long_poll_id) const {
@@ -50,6 +61,12 @@ RpcRequest SoloSession::template_request(const Json& long_poll_id) const {
 }
 
 void SoloSession::take(const RpcReply& reply, Source source, Time now) {
+    if (question() == Question::algorithm && source == Source::fetch) {
+        // An error only means that the node does not say.
+        check_algorithm(reply.result["pow_algo"]);
+        asked_algorithm_ = true;
+        return;
+    }
     if (reply.error) {
         const std::string complaint = fmt::format("{}: {}", fetch_request().method, reply.error->text);
         if (source == Source::long_poll) throw std::invalid_argument(complaint);
@@ -58,7 +75,7 @@ void SoloSession::take(const RpcReply& reply, Source source, Time now) {
         if (code == RpcError::no_such_method || code == RpcError::bad_argument) throw Refusal(complaint);
         throw std::invalid_argument(complaint);
     }
-    if (payout_script_.empty()) {
+    if (question() == Question::address) {
         take_address(reply);
     } else {
         take_template(reply, now);
@@ -79,7 +96,7 @@ void SoloSession::take_address(const RpcReply& reply) {
 }
 
 bool SoloSession::adapt_request(const RpcError& error) {
-    if (payout_script_.empty()) return false;
+    if (question() != Question::work) return false;
     // Only DigiByte and its kin take the algorithm's name.
     if (error.code == RpcError::wrong_usage) return std::exchange(names_algorithm_, false);
     // Litecoin and its kin want this rule named even while it is not in force. Once it is, the template says
@@ -93,7 +110,8 @@ bool SoloSession::adapt_request(const RpcError& error) {
 void SoloSession::take_template(const RpcReply& reply, Time now) {
     const Json& result = reply.result;
     BlockTemplate block = parse_block_template(result, context().pool.conventions);
-    check_algorithm(result, block.header.version());
+    check_version(block.header.version());
+    check_algorithm(result["pow_algo"]);
     if (!result["longpollid"].is_null()) {
         const std::string uri = result["longpolluri"].is_string() ? result["longpolluri"].string() : "";
         long_poll(reply, uri, template_request(field("longpollid", result["longpollid"], read_id)));
@@ -113,19 +131,26 @@ void SoloSession::take_template(const RpcReply& reply, Time now) {
     context().listener.on_job(std::move(job), Handover::replace);
 }
 
-void SoloSession::check_algorithm(const Json& result, u32 version) const {
+// A node that does not know the name silently serves its default algorithm.
+void SoloSession::check_version(u32 version) const {
     const PoolSettings& pool = context().pool;
-    const std::optional<NodeAlgorithm>& known = pool.conventions.digibyte;
-    // A node that does not know the name silently serves its default algorithm.
-    if (names_algorithm_ && (version & NodeAlgorithm::version_mask) != known->version_bits) {
+    if (names_algorithm_ &&
+        (version & NodeAlgorithm::version_mask) != pool.conventions.digibyte->version_bits) {
         throw Refusal(fmt::format("its template, of version {:08x}, is for another algorithm than {}",
                                   version, pool.algorithm));
     }
-    // Some nodes with several algorithms also name the template's.
-    if (!known && result["pow_algo"].is_string() && result["pow_algo"] != pool.algorithm) {
-        throw Refusal(fmt::format("its template is for another algorithm, {}",
-                                  context().quote(result["pow_algo"].string())));
-    }
+}
+
+void SoloSession::check_algorithm(const Json& pow_algo) const {
+    if (!pow_algo.is_string()) return;
+    const PoolSettings& pool = context().pool;
+    // Their "groestl" is never Groestlcoin's hash.
+    const std::string name = lower_case(pow_algo.string());
+    const std::string served = name == "groestl" ? "myr-gr" : name;
+    if (served == pool.algorithm) return;
+    throw Refusal(
+        fmt::format("it serves another algorithm, {}{}", context().quote(served),
+                    pool.algorithm == "groestl" ? "; for what it calls groestl, use -a myr-gr" : ""));
 }
 
 }  // namespace lodeminer::pool

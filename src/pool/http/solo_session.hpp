@@ -20,6 +20,10 @@ public:
     bool submit(const Share& share, Time now) override { return courier_.deliver(share, now); }
 
 private:
+    // What the node is asked next.
+    enum class Question { address, algorithm, work };
+
+    Question question() const;
     RpcRequest fetch_request() const override;
     std::size_t fetches_wanted(Time now) const override { return refresh_due(now) ? 1 : 0; }
     void take(const RpcReply& reply, Source source, Time now) override;
@@ -29,12 +33,15 @@ private:
     // True if the error asks for another form of request, which the next one will have.
     bool adapt_request(const RpcError& error);
     void take_template(const RpcReply& reply, Time now);
-    void check_algorithm(const Json& result, u32 version) const;
+    void check_version(u32 version) const;
+    // `pow_algo` is that field of a reply, which only nodes with several algorithms have.
+    void check_algorithm(const Json& pow_algo) const;
 
     BlockCourier& courier_;
     std::mt19937_64 salts_;
     Bytes payout_script_;  // empty until the node has told us
     bool names_algorithm_;
+    bool asked_algorithm_ = false;
     bool names_mweb_ = false;
     std::optional<Digest> previous_block_;
     Lease lease_;
