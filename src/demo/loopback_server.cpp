@@ -3,7 +3,6 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
-#include <unistd.h>
 
 #include <array>
 #include <list>
@@ -18,12 +17,12 @@ constexpr std::size_t max_peers = 256;
 constexpr std::size_t max_buffered = std::size_t{1} << 22;
 constexpr int socket_flags = SOCK_NONBLOCK | SOCK_CLOEXEC;
 
-void enable(const Socket& socket, int level, int option) {
+void enable(const Descriptor& socket, int level, int option) {
     const int on = 1;
     setsockopt(socket.get(), level, option, &on, sizeof on);
 }
 
-unsigned listen_on_loopback(const Socket& socket, unsigned port) {
+unsigned listen_on_loopback(const Descriptor& socket, unsigned port) {
     sockaddr_in address{AF_INET, htons(static_cast<in_port_t>(port)), {htonl(INADDR_LOOPBACK)}};
     auto* generic = reinterpret_cast<sockaddr*>(&address);
     socklen_t size = sizeof address;
@@ -71,15 +70,13 @@ private:
         return size > 0 || errno == EAGAIN;
     }
 
-    Socket socket_;
+    Descriptor socket_;
     std::unique_ptr<Conversation> conversation_;
     std::string input_;
     std::string output_;
 };
 
 }  // namespace
-
-Socket::~Socket() { close(descriptor_); }
 
 LoopbackServer::LoopbackServer(unsigned port, Greeter greet)
     : greet_(std::move(greet)),

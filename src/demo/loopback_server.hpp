@@ -6,6 +6,8 @@
 #include <string>
 #include <thread>
 
+#include "support/descriptor.hpp"
+
 namespace lodeminer::demo {
 
 using Time = std::chrono::steady_clock::time_point;
@@ -18,19 +20,6 @@ public:
     // Called when something has arrived, and every few milliseconds. Takes what it understands from the front
     // of `input` and appends to `output`. Returning false, or throwing, hangs up.
     virtual bool talk(std::string& input, std::string& output, Time now) = 0;
-};
-
-class Socket {
-public:
-    explicit Socket(int descriptor) : descriptor_(descriptor) {}
-    Socket(const Socket&) = delete;
-    Socket& operator=(const Socket&) = delete;
-    ~Socket();
-
-    int get() const { return descriptor_; }
-
-private:
-    int descriptor_;
 };
 
 // Accepts TCP connections on 127.0.0.1 and runs their conversations, all on one thread, until destroyed.
@@ -47,7 +36,7 @@ private:
     void serve(const std::stop_token& stop) const;
 
     Greeter greet_;
-    Socket listener_;
+    Descriptor listener_;
     unsigned port_;
     std::jthread thread_;
 };

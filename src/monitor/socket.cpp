@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <netdb.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 #include <array>
 #include <memory>
@@ -31,10 +30,6 @@ struct SocketAddress {
 };
 
 }  // namespace
-
-Descriptor::~Descriptor() {
-    if (number_ >= 0) close(number_);
-}
 
 Listener listen_on(const Endpoint& endpoint, std::string_view purpose) {
     const auto failure = [&](int cause) {

@@ -2,29 +2,11 @@
 
 #include <optional>
 #include <string>
-#include <utility>
 
 #include "monitor/network.hpp"
+#include "support/descriptor.hpp"
 
 namespace lodeminer::monitor {
-
-// Owns a file descriptor.
-class Descriptor {
-public:
-    explicit Descriptor(int number) : number_(number) {}
-    Descriptor(Descriptor&& other) noexcept : number_(other.release()) {}
-    Descriptor& operator=(Descriptor&& other) noexcept {
-        std::swap(number_, other.number_);
-        return *this;
-    }
-    ~Descriptor();
-
-    int get() const { return number_; }
-    int release() { return std::exchange(number_, -1); }
-
-private:
-    int number_;
-};
 
 // Neither kind of socket blocks, or passes to another program.
 struct Listener {

@@ -115,7 +115,7 @@ TEST_F(ConfigFileTest, TheDefaultFileIsReadOnlyWhenThereIsNoPool) {
 
 // Answers one request, and returns it.
 std::string serve(const monitor::Listener& listener, const std::string& status, std::string_view body) {
-    const auto await = [](const monitor::Descriptor& socket) {
+    const auto await = [](const Descriptor& socket) {
         pollfd source{socket.get(), POLLIN, 0};
         poll(&source, 1, 60'000);
     };

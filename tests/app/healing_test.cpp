@@ -132,7 +132,7 @@ TEST_F(Healing, AKilledMinerComesBackAndNoneOutlivesItsSupervisor) {
 TEST_F(Healing, AnOutputThatIsFullOrClosedStopsNeitherMiningNorRestarts) {
     const std::string pipe = scratch.path("pipe");
     ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
-    const monitor::Descriptor unread{open(pipe.c_str(), O_RDWR | O_NONBLOCK)};
+    const Descriptor unread{open(pipe.c_str(), O_RDWR | O_NONBLOCK)};
     while (write(unread.get(), "x", 1) == 1) continue;
 
     for (const std::string& output : {pipe, std::string{}}) {

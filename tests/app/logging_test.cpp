@@ -61,7 +61,7 @@ TEST(QueuedLog, KeepsTheLatestLinesForAStalledReaderAndCountsTheRest) {
     const test::Scratch scratch;
     const std::string pipe = scratch.path("pipe");
     ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
-    const monitor::Descriptor reader{open(pipe.c_str(), O_RDWR | O_NONBLOCK)};
+    const Descriptor reader{open(pipe.c_str(), O_RDWR | O_NONBLOCK)};
     const QueuedLog queued{{.file = pipe, .syslog = true}};
     for (int line = 1; line <= 20'000; ++line) queued.log().info("line {}", line);
 

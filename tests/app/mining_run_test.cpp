@@ -100,7 +100,7 @@ TEST_F(Mining, SighupChangesThePoolForGoodAndABadFileChangesNothing) {
 }
 
 TEST_F(Mining, ClosingItsTerminalEndsIt) {
-    std::optional<monitor::Descriptor> terminal{posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
+    std::optional<Descriptor> terminal{posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
     ASSERT_EQ(unlockpt(terminal->get()), 0);
     Program program{options(), {}, Program::pretend_program(), {{0, ptsname(terminal->get())}}};
     ASSERT_TRUE(program.prints("(yes!)"));
@@ -112,7 +112,7 @@ TEST_F(Mining, ClosingItsTerminalEndsIt) {
 }
 
 TEST_F(Mining, LongAfterItsTerminalHasClosedSighupReloads) {
-    std::optional<monitor::Descriptor> terminal{posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
+    std::optional<Descriptor> terminal{posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
     ASSERT_EQ(unlockpt(terminal->get()), 0);
     Program program{
         options("--max-log-rate 1"), {}, Program::pretend_program(), {{0, ptsname(terminal->get())}}};

@@ -39,7 +39,7 @@ public:
     std::string read_all() const;
 
 private:
-    monitor::Descriptor socket_;
+    Descriptor socket_;
 };
 
 std::string ask(const monitor::Endpoint& server, std::string_view request);

@@ -13,7 +13,7 @@
 #include <thread>
 
 #include "app/process.hpp"
-#include "monitor/socket.hpp"
+#include "support/descriptor.hpp"
 
 namespace lodeminer::app {
 namespace {
@@ -97,8 +97,8 @@ private:
         std::array<int, 2> ends{};
         checked(pipe2(ends.data(), O_CLOEXEC), "pipe");
         // Both ends stay open here, so the pipe is readable only when it holds something.
-        const monitor::Descriptor reports{ends[0]};
-        const monitor::Descriptor childs_end{ends[1]};
+        const Descriptor reports{ends[0]};
+        const Descriptor childs_end{ends[1]};
         checked(fcntl(reports.get(), F_SETFL, O_NONBLOCK), "fcntl");
 
         start_child([&] { return supervision_.child(Lifeline{childs_end.get(), memento_, restarts_}); });
@@ -111,7 +111,7 @@ private:
     // Counts rounds, not time, so that being suspended does not look like a silent child.
     Ending watch(int reports) {
         const sigset_t watched = set_of({SIGINT, SIGTERM, SIGHUP, SIGCHLD});
-        const monitor::Descriptor signals{checked(signalfd(-1, &watched, SFD_CLOEXEC), "signalfd")};
+        const Descriptor signals{checked(signalfd(-1, &watched, SFD_CLOEXEC), "signalfd")};
         for (unsigned silence = 0; silence < supervision_.silent_rounds;) {
             std::array<pollfd, 2> sources{{{reports, POLLIN, 0}, {signals.get(), POLLIN, 0}}};
             poll(sources.data(), sources.size(), static_cast<int>(supervision_.round.count()));

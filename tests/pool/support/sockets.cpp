@@ -79,7 +79,7 @@ Certificate::Certificate(const std::string& name, int days_left)
     pin_ = pin_of(certificate);
 }
 
-Peer::Peer(int descriptor) : socket_(std::make_unique<demo::Socket>(descriptor)) {
+Peer::Peer(int descriptor) : socket_(descriptor) {
     const timeval patience{patience_seconds, 0};
     const int on = 1;
     setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
@@ -90,7 +90,7 @@ Peer::Peer(int descriptor) : socket_(std::make_unique<demo::Socket>(descriptor))
 Peer Peer::connect(unsigned port) {
     Peer peer{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
     const sockaddr_in address{AF_INET, htons(static_cast<in_port_t>(port)), {htonl(INADDR_LOOPBACK)}};
-    if (::connect(peer.socket_->get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
+    if (::connect(peer.socket_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
         throw std::system_error(errno, std::generic_category(), "connect");
     }
     return peer;
@@ -98,14 +98,14 @@ Peer Peer::connect(unsigned port) {
 
 bool Peer::start_tls(const Certificate& certificate) {
     tls_.reset(SSL_new(certificate.context()), SSL_free);
-    SSL_set_fd(tls_.get(), socket_->get());
+    SSL_set_fd(tls_.get(), socket_.get());
     return SSL_accept(tls_.get()) == 1;
 }
 
 bool Peer::send(std::string_view text) {
     while (!text.empty()) {
         const ssize_t size = tls_ ? SSL_write(tls_.get(), text.data(), static_cast<int>(text.size()))
-                                  : ::send(socket_->get(), text.data(), text.size(), 0);
+                                  : ::send(socket_.get(), text.data(), text.size(), 0);
         if (size <= 0) return false;
         text.remove_prefix(size);
     }
@@ -116,7 +116,7 @@ bool Peer::fill() {
     std::array<char, 16384> chunk{};
     errno = 0;
     const ssize_t size = tls_ ? SSL_read(tls_.get(), chunk.data(), chunk.size())
-                              : recv(socket_->get(), chunk.data(), chunk.size(), 0);
+                              : recv(socket_.get(), chunk.data(), chunk.size(), 0);
     if (size <= 0 && errno == EAGAIN)
         throw std::runtime_error("the client sends nothing, and does not hang up");
     if (size > 0) buffer_.append(chunk.data(), size);
@@ -149,7 +149,7 @@ std::string Peer::read_to_end() {
 
 void Peer::close() {
     tls_.reset();
-    socket_.reset();
+    socket_ = Descriptor{-1};
 }
 
 Port::Port(Kind kind)

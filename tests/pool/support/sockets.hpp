@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "demo/loopback_server.hpp"
+#include "support/descriptor.hpp"
 
 // The server's end of real loopback connections. The test's own thread plays the server, so every call
 // blocks, and throws if nothing happens for a minute.
@@ -65,7 +65,7 @@ public:
 private:
     bool fill();
 
-    std::unique_ptr<demo::Socket> socket_;
+    Descriptor socket_;
     std::shared_ptr<SSL> tls_;
     std::string buffer_;
 };
@@ -85,7 +85,7 @@ public:
     std::string url(std::string_view scheme, std::string_view host = "127.0.0.1") const;
 
 private:
-    demo::Socket socket_;
+    Descriptor socket_;
     unsigned number_ = 0;
 };
 
