@@ -2,6 +2,7 @@
 
 #include <boost/context/fiber.hpp>
 #include <memory>
+#include <random>
 #include <stdexcept>
 #include <vector>
 
@@ -85,9 +86,13 @@ void run_block(const std::function<void()>& kernel, std::size_t shared_bytes) {
                                           return std::move(block.threads[i].scheduler);
                                       }};
     }
+    // A result that depends on which of two threads goes first then comes out wrong some of the time.
+    thread_local std::mt19937 coin{1};
     for (unsigned alive = blockDim.x; alive > 0;) {
+        const bool backwards = coin() % 2 != 0;
         bool progress = false;
-        for (threadIdx.x = 0; threadIdx.x < blockDim.x; ++threadIdx.x) {
+        for (unsigned turn = 0; turn < blockDim.x; ++turn) {
+            threadIdx.x = backwards ? blockDim.x - 1 - turn : turn;
             Thread& thread = block.threads[threadIdx.x];
             if (!thread.can_run()) continue;
             progress = true;
