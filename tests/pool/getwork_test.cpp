@@ -45,6 +45,16 @@ TEST_F(Getwork, AsksAsServersExpectAndShowsTheirVerdicts) {
     EXPECT_EQ(rig.status().user, "");
 }
 
+TEST_F(Getwork, LeavesNoIdleConnectionToHoldANodesThread) {
+    HttpCall call = server.next(fetch);
+    const std::string answer = Json::object({{"result", getwork_result()}}).dump();
+    call.peer.send(fmt::format("HTTP/1.1 200 OK\r\nConnection: keep-alive\r\nContent-Length: {}\r\n\r\n{}",
+                               answer.size(), answer));
+    rig.next_job();
+    // The client's hanging up ends this read.
+    EXPECT_EQ(call.peer.read_until("\n"), std::nullopt);
+}
+
 TEST_F(Getwork, FetchesAheadInParallelForManyDevices) {
     std::set<std::string> headers{to_hex(start()->puzzle(0).header.bytes())};
     rig.want_puzzles(2 * pool::limits::parallel_fetches);

@@ -23,6 +23,9 @@ CurlExchange::CurlExchange(CURLM* multi, const TransportSettings& settings, Http
         transfer_.set(CURLOPT_USERNAME, request_.user.c_str());
         transfer_.set(CURLOPT_PASSWORD, request_.password.c_str());
     }
+    // Nodes of getwork's age give one of their four threads to each open connection, even an idle one, and
+    // leave further callers waiting. They hardly ever speak TLS, whose handshake is too dear to repeat.
+    transfer_.set(CURLOPT_FORBID_REUSE, request_.url.tls ? 0L : 1L);
     transfer_.set(CURLOPT_HEADERFUNCTION, on_header);
     transfer_.set(CURLOPT_HEADERDATA, this);
     transfer_.set(CURLOPT_WRITEFUNCTION, on_body);
