@@ -171,6 +171,26 @@ TEST_P(Route, AProxyThatHangsDoesNotDelayStopping) {
     EXPECT_EQ(rig.stop(), pool::Outcome::stopped);
 }
 
+TEST(HttpsProxy, IsTrustedOnlyWithItsCertificate) {
+    const Certificate certificate;
+    const Port proxy;
+    const Port port;
+    pool::Settings settings{.transport = {.proxy = proxy.url("https")}};
+    const std::vector pools{pool_at(port.url("stratum+tcp"))};
+    {
+        Rig doubting{pools, settings};
+        EXPECT_FALSE(proxy.accept().start_tls(certificate));
+        doubting.wait_for_log("--cert");
+    }
+    settings.transport.certificate_file = certificate.file();
+    Rig rig{pools, settings};
+    Peer peer = proxy.accept();
+    ASSERT_TRUE(peer.start_tls(certificate));
+    EXPECT_THAT(peer.read_until("\r\n\r\n").value(), testing::StartsWith("CONNECT"));
+    peer.send("HTTP/1.1 200 OK\r\n\r\n");
+    StratumScript{std::move(peer)}.start(rig);
+}
+
 TEST(Environment, NamesNoProxy) {
     const Port proxy;
     const Port port;

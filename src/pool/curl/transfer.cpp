@@ -36,6 +36,8 @@ void Transfer::use_trust(const TransportSettings& settings) {
     if (!settings.certificate_file.empty()) {
         set(CURLOPT_CAINFO, settings.certificate_file.c_str());
         set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+        // An HTTPS proxy has settings of its own. The system's folder of certificates stays in them.
+        set(CURLOPT_PROXY_CAINFO, settings.certificate_file.c_str());
     }
     if (settings.pinned_key.empty()) return;
     set(CURLOPT_PINNEDPUBLICKEY, settings.pinned_key.c_str());
