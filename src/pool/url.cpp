@@ -28,12 +28,22 @@ constexpr std::array schemes{
     Scheme{"http", Protocol::http, false, 80},          Scheme{"https", Protocol::http, true, 443},
 };
 
+void check_size(std::string_view text) {
+    if (text.size() > limits::url_size) throw std::invalid_argument("the URL is too long");
+}
+
+// Its full spelling may be longer than what was typed, and is read again at each redirect.
+Url within_limit(Url url) {
+    check_size(url.text());
+    return url;
+}
+
 // libcurl's URL parser.
 class CurlUrl {
 public:
     // A relative `text` is applied to what was set before.
     void set(const std::string& text) {
-        if (text.size() > limits::url_size) throw std::invalid_argument("the URL is too long");
+        check_size(text);
         if (text.find('\0') != std::string::npos) throw std::invalid_argument("the URL holds a zero byte");
         const CURLUcode code =
             curl_url_set(handle_.get(), CURLUPART_URL, text.c_str(), CURLU_NON_SUPPORT_SCHEME);
@@ -121,7 +131,7 @@ ParsedUrl parse_url(std::string_view text) {
     url.protocol = scheme->protocol;
     url.tls = scheme->tls;
     if (url.protocol == Protocol::stratum) url.path.clear();
-    return {std::move(url), std::move(pieces.user), std::move(pieces.password)};
+    return {within_limit(std::move(url)), std::move(pieces.user), std::move(pieces.password)};
 }
 
 Proxy parse_proxy(std::string_view text) {
@@ -145,7 +155,7 @@ Url resolve(const Url& base, std::string_view reference) {
                                     port.empty() ? "" : ":", port))
                   .url;
     if (url.protocol == Protocol::http) url.path = joined.path_and_query();
-    return url;
+    return within_limit(std::move(url));
 }
 
 bool is_safe_redirect(const Url& origin, const Url& target) {

@@ -8,6 +8,7 @@
 #include "lodeminer/hex.hpp"
 #include "pool/backoff.hpp"
 #include "pool/http/solo_job.hpp"
+#include "pool/limits.hpp"
 #include "pool/stratum/line_splitter.hpp"
 #include "pool/stratum/messages.hpp"
 #include "tests/pool/support/scripts.hpp"
@@ -52,6 +53,14 @@ TEST(Url, AComplaintNeverQuotesIt) {
             << text;
     }
     EXPECT_THROW(parse_proxy("ftp://proxy"), std::invalid_argument);
+}
+
+TEST(Url, ItsLimitCountsItsFullSpelling) {
+    const std::string path(limits::url_size - std::string_view{"http://node:80/"}.size(), 'a');
+    const Url longest = parse_url("node/" + path).url;
+    EXPECT_EQ(resolve(longest, longest.text()), longest);
+    EXPECT_THROW(parse_url("node/a" + path), std::invalid_argument);
+    EXPECT_THROW(resolve(longest, "/a" + path), std::invalid_argument);
 }
 
 TEST(Url, AServersReferenceCannotDisguiseAnotherHost) {
