@@ -4,6 +4,8 @@ import argparse
 import json
 import os
 import random
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -138,6 +140,9 @@ def main() -> None:
     parser.add_argument("-a", "--algorithms", nargs="+", choices=ALGORITHMS, metavar="ALGO")
     options = parser.parse_args()
     programs = Programs(options.programs)
+    # Names the cards, or says why there is none.
+    if subprocess.run(programs.command("lodeminer", "-n")).returncode != 0:
+        sys.exit(1)
 
     rows = measure_rows(programs, options.algorithms or []) if "stages" in options.tables else []
     if rows:
