@@ -3,6 +3,7 @@ add_library(lodeminer_pool STATIC
   settings.cpp text.cpp url.cpp
   curl/curl_exchange.cpp curl/curl_stream.cpp curl/curl_transport.cpp curl/transfer.cpp
   http/block_courier.cpp http/block_template.cpp http/getwork_job.cpp http/getwork_session.cpp
-  http/http_session.cpp http/rpc.cpp http/saved_blocks.cpp http/solo_job.cpp http/solo_session.cpp
+  http/http_session.cpp http/proposal.cpp http/rpc.cpp http/saved_blocks.cpp http/solo_job.cpp
+  http/solo_session.cpp
   stratum/line_splitter.cpp stratum/live_jobs.cpp stratum/messages.cpp stratum/stratum_session.cpp)
 target_link_libraries(lodeminer_pool PUBLIC lodeminer_support CURL::libcurl Threads::Threads)

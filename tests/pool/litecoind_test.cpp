@@ -69,8 +69,8 @@ public:
         return *output;
     }
 
-    pool::PoolSettings as_pool() const {
-        pool::PoolSettings pool = pool_at(rpc_port_.url("http"));
+    pool::PoolSettings as_pool(std::string_view algorithm = "skein") const {
+        pool::PoolSettings pool = pool_at(rpc_port_.url("http"), algorithm);
         pool.cookie_file = directory_.path() / "regtest/.cookie";
         return pool;
     }
@@ -139,6 +139,11 @@ TEST(Litecoind, AcceptsOurBlocksWithAndWithoutWitnessTransactions) {
     EXPECT_EQ((Rig{{node.as_pool()}, settings}.outcome()), pool::Outcome::refused);
 
     settings.coinbase_address = address;
+    // Groestlcoin's merkle root is another, which the node sees as soon as a block is proposed.
+    Rig wrong_coin{{node.as_pool("groestl")}, settings};
+    EXPECT_EQ(wrong_coin.outcome(), pool::Outcome::refused);
+    EXPECT_THAT(wrong_coin.log(), testing::HasSubstr("it would refuse our blocks (bad-txnmrklroot)"));
+
     Rig rig{{node.as_pool()}, settings};
     const Json plain = mine(rig, node, 501, 1);
     EXPECT_EQ(plain["tx"][0]["vout"][0]["scriptPubKey"]["addresses"][0], address);
@@ -152,6 +157,13 @@ TEST(Litecoind, AcceptsOurBlocksWithAndWithoutWitnessTransactions) {
     wait_until([&] { return peer.call({"getbestblockhash"}) == with_witnesses["hash"].string(); },
                "agreement");
     EXPECT_EQ(rig.status().shares.accepted, 2U);
+    EXPECT_EQ(rig.count_in_log("Cannot mine"), 0U) << rig.log();
+
+    // A block with witnesses also passes as a proposal, and a rig's first job waits for that.
+    node.call({"sendtoaddress", address, "1"});
+    node.call({"generateblock", address, "[]"});
+    Rig latecomer{{node.as_pool()}, settings};
+    mine(latecomer, node, 505, 2);
     EXPECT_EQ(rig.count_in_log("reject reason"), rig.count_in_log("reject reason: high-hash"));
 }
 

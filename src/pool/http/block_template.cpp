@@ -45,6 +45,10 @@ void check_demands(const Json& result) {
     }
 }
 
+bool lists(const Json& list, const Json& item) {
+    return list.is_array() && std::ranges::count(list.items(), item) > 0;
+}
+
 u32 read_u32(const Json& value) {
     return static_cast<u32>(read_integer(value, 0, std::numeric_limits<u32>::max()));
 }
@@ -95,6 +99,8 @@ BlockTemplate parse_block_template(const Json& result, const Conventions& conven
     }
     field("transactions", result["transactions"], [&](const Json& list) { read_transactions(list, block); });
     if (!result["workid"].is_null()) block.work_id = field("workid", result["workid"], read_id);
+    block.segwit_in_force = lists(result["rules"], "segwit") || lists(result["rules"], "!segwit");
+    block.may_be_proposed = lists(result["capabilities"], "proposal");
     return block;
 }
 

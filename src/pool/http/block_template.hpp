@@ -19,6 +19,8 @@ struct BlockTemplate {
     Transactions transactions;  // without the coinbase
     std::vector<Digest> transaction_ids;
     std::optional<std::string> work_id;
+    bool segwit_in_force = false;
+    bool may_be_proposed = false;
 };
 
 // Throws std::invalid_argument for a malformed template, and Refusal for one that needs a rule or a payment

@@ -23,6 +23,7 @@ struct RpcRequest {
 struct RpcError {
     static constexpr std::int64_t wrong_usage = -1;
     static constexpr std::int64_t bad_argument = -8;
+    static constexpr std::int64_t undecodable = -22;
     static constexpr std::int64_t no_such_method = -32601;
 
     std::int64_t code = 0;

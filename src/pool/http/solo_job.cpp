@@ -69,6 +69,21 @@ Coinbase make_coinbase(const BlockTemplate& block, const Payout& payout, const C
     return {head, extranonce2_size, tail, merkle_branches(block.transaction_ids, conventions)};
 }
 
+// As BIP 144 spells a transaction, with the all-zero witness that the commitment counts on.
+Bytes with_witness(ByteView coinbase) {
+    constexpr std::array<u8, 2> marker_and_flag{0, 1};
+    constexpr std::size_t word = sizeof(u32);
+    Bytes bytes;
+    append(bytes, coinbase.first(word));  // version
+    append(bytes, marker_and_flag);
+    append(bytes, coinbase.subspan(word, coinbase.size() - 2 * word));
+    append_compact_size(bytes, 1);  // item
+    append_compact_size(bytes, sizeof(Digest));
+    append(bytes, Digest{}.bytes);
+    append(bytes, coinbase.last(word));  // lock time
+    return bytes;
+}
+
 }  // namespace
 
 Bytes push_height(u64 height) {
@@ -86,7 +101,8 @@ SoloJob::SoloJob(const JobOrigin& origin, BlockTemplate block, const Payout& pay
     : CoinbaseJob(origin, {"", block.header, block.target, block.target.difficulty(), block.height},
                   make_coinbase(block, payout, origin.conventions)),
       transactions_(std::move(block.transactions)),
-      work_id_(std::move(block.work_id)) {}
+      work_id_(std::move(block.work_id)),
+      coinbase_has_witness_(block.segwit_in_force && !block.witness_commitment.empty()) {}
 
 Puzzle SoloJob::puzzle(u64 index) const {
     Puzzle puzzle = CoinbaseJob::puzzle(index);
@@ -99,9 +115,19 @@ Puzzle SoloJob::puzzle(u64 index) const {
 }
 
 std::string SoloJob::block_hex(u64 index, const Header& solved) const {
-    Bytes block{solved.bytes().begin(), solved.bytes().end()};
+    return block_hex(solved, coinbase(index));
+}
+
+// A node adds the coinbase's witness to a block that is submitted, but not to one that is proposed.
+std::string SoloJob::proposal_hex() const {
+    return block_hex(CoinbaseJob::puzzle(0).header,
+                     coinbase_has_witness_ ? with_witness(coinbase(0)) : coinbase(0));
+}
+
+std::string SoloJob::block_hex(const Header& header, ByteView coinbase) const {
+    Bytes block{header.bytes().begin(), header.bytes().end()};
     append_compact_size(block, transactions_.size() + 1);
-    append(block, coinbase(index));
+    append(block, coinbase);
     for (const Bytes& transaction : transactions_) append(block, transaction);
     return to_hex(block);
 }

@@ -21,12 +21,17 @@ public:
     Puzzle puzzle(u64 index) const override;
 
     std::string block_hex(u64 index, const Header& solved) const;
+    // The first block of the job, unsolved.
+    std::string proposal_hex() const;
     // To be sent back with the block.
     const std::optional<std::string>& work_id() const { return work_id_; }
 
 private:
+    std::string block_hex(const Header& header, ByteView coinbase) const;
+
     Transactions transactions_;
     std::optional<std::string> work_id_;
+    bool coinbase_has_witness_;
 };
 
 // The script's first item, as BIP 34 spells it.

@@ -31,6 +31,7 @@ void SoloSession::advance(Time now) {
         refresh_at_once();
     }
     HttpSession::advance(now);
+    tend_proposal(now);
 }
 
 // A node with several algorithms that is not told which serves the one that it is set to, and its template
@@ -123,12 +124,32 @@ void SoloSession::take_template(const RpcReply& reply, Time now) {
         parent != previous_block_ || (result["submitold"] == false && !context().settings.submit_stale);
     const Lease lease = voids ? new_lease() : lease_;
     const Payout payout{payout_script_, context().settings.coinbase_signature, salts_()};
-    auto job = std::make_shared<SoloJob>(context().origin(lease), std::move(block), payout);
+    const bool may_be_proposed = block.may_be_proposed;
+    const auto job = std::make_shared<SoloJob>(context().origin(lease), std::move(block), payout);
     lease_ = lease;
     previous_block_ = parent;
     cancel_fetches();
     refreshed(now);
-    context().listener.on_job(std::move(job), Handover::replace);
+    hand_over(job, may_be_proposed);
+}
+
+// Rules change with the height, so one block on each parent is proposed. Only the first verdict is waited
+// for.
+void SoloSession::hand_over(const std::shared_ptr<const SoloJob>& job, bool may_be_proposed) {
+    const bool waits = may_be_proposed && !any_proposal_passed_;
+    held_job_ = waits ? job : nullptr;
+    if (!waits) context().listener.on_job(job, Handover::replace);
+    if (may_be_proposed && !proposal_ && proposed_on_ != previous_block_) {
+        proposal_.emplace(context(), *job);
+        proposed_on_ = previous_block_;
+    }
+}
+
+void SoloSession::tend_proposal(Time now) {
+    if (!proposal_ || !proposal_->passed(now)) return;
+    proposal_.reset();
+    any_proposal_passed_ = true;
+    if (held_job_) context().listener.on_job(std::exchange(held_job_, nullptr), Handover::replace);
 }
 
 // A node that does not know the name silently serves its default algorithm.

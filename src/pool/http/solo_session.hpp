@@ -4,6 +4,7 @@
 
 #include "pool/http/block_courier.hpp"
 #include "pool/http/http_session.hpp"
+#include "pool/http/proposal.hpp"
 #include "pool/http/solo_job.hpp"
 
 namespace lodeminer::pool {
@@ -33,6 +34,8 @@ private:
     // True if the error asks for another form of request, which the next one will have.
     bool adapt_request(const RpcError& error);
     void take_template(const RpcReply& reply, Time now);
+    void hand_over(const std::shared_ptr<const SoloJob>& job, bool may_be_proposed);
+    void tend_proposal(Time now);
     void check_version(u32 version) const;
     // `pow_algo` is that field of a reply, which only nodes with several algorithms have.
     void check_algorithm(const Json& pow_algo) const;
@@ -45,6 +48,10 @@ private:
     bool names_mweb_ = false;
     std::optional<Digest> previous_block_;
     Lease lease_;
+    std::optional<Proposal> proposal_;
+    std::optional<Digest> proposed_on_;  // the parent of the latest block proposed
+    bool any_proposal_passed_ = false;
+    std::shared_ptr<const SoloJob> held_job_;
 };
 
 }  // namespace lodeminer::pool
