@@ -28,6 +28,7 @@ function roundStep(least) {
   return [1, 2, 2.5, 5, 10].find(factor => factor * power >= least) * power;
 }
 
+// biome-ignore lint/correctness/noUnusedVariables: page.js calls it.
 function drawChart(chart, history) {
   const {width, height} = chart.getBoundingClientRect();
   if (history.length < 2) {
