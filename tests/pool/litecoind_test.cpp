@@ -157,6 +157,7 @@ TEST(Litecoind, AcceptsOurBlocksWithAndWithoutWitnessTransactions) {
     wait_until([&] { return peer.call({"getbestblockhash"}) == with_witnesses["hash"].string(); },
                "agreement");
     EXPECT_EQ(rig.status().shares.accepted, 2U);
+    EXPECT_EQ(rig.count_in_log("reject reason"), rig.count_in_log("reject reason: high-hash"));
     EXPECT_EQ(rig.count_in_log("Cannot mine"), 0U) << rig.log();
 
     // A block with witnesses also passes as a proposal, and a rig's first job waits for that.
@@ -164,7 +165,6 @@ TEST(Litecoind, AcceptsOurBlocksWithAndWithoutWitnessTransactions) {
     node.call({"generateblock", address, "[]"});
     Rig latecomer{{node.as_pool()}, settings};
     mine(latecomer, node, 505, 2);
-    EXPECT_EQ(rig.count_in_log("reject reason"), rig.count_in_log("reject reason: high-hash"));
 }
 
 }  // namespace

@@ -1,50 +1,12 @@
-#include <gmock/gmock.h>
-
 #include "algos/merkle_hashes.hpp"
 #include "lodeminer/hex.hpp"
-#include "pool/limits.hpp"
-#include "tests/pool/support/scripts.hpp"
-#include "tests/support/data.hpp"
+#include "tests/pool/solo_fixture.hpp"
 
 namespace lodeminer::test {
 namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-
-struct Solo : testing::Test {
-    Rig& connect() { return rig.emplace(std::vector{pool}, settings); }
-
-    void validate_address() {
-        HttpCall call = node.next("validateaddress");
-        EXPECT_EQ(call.body["params"], Json::array({"my address"}));
-        call.reply(Json::object({{"isvalid", true}, {"scriptPubKey", "0014abcd"}}));
-    }
-
-    void offer(const Json& block) {
-        connect();
-        validate_address();
-        if (!pool.conventions.digibyte) node.next("getmininginfo").fail(-32601, "Method not found");
-        node.next("getblocktemplate").reply(block);
-    }
-
-    JobPointer start(const Json& block = block_template()) {
-        offer(block);
-        return rig->next_job();
-    }
-
-    void expect_refusal(std::string_view cause) {
-        EXPECT_EQ(rig->outcome(), pool::Outcome::refused);
-        EXPECT_THAT(rig->log(), HasSubstr(std::string{cause}));
-        EXPECT_EQ(rig->jobs_waiting(), 0U);
-    }
-
-    HttpScript node;
-    TemporaryDirectory directory;
-    pool::PoolSettings pool = pool_at(node.url());
-    pool::Settings settings{.coinbase_address = "my address", .block_directory = directory.path() / "blocks"};
-    std::optional<Rig> rig;
-};
 
 TEST_F(Solo, BuildsTheBlockAndSavesItBeforeSendingIt) {
     settings.coinbase_signature = "hi";
@@ -80,99 +42,6 @@ TEST_F(Solo, BuildsTheBlockAndSavesItBeforeSendingIt) {
     EXPECT_EQ(facts_of(rig->next_job()).height, 1234568U);
     rig->client().post(share);
     EXPECT_EQ(rig->status().shares.stale, 1U);
-}
-
-TEST_F(Solo, ABlockIsSentUntilTheNodeAnswersThoughTheSessionEnds) {
-    const JobPointer job = start();
-    rig->client().post(share_of(job, 1));
-    rig->client().post(share_of(job, 2));
-    const Json first = node.next("submitblock").body;
-    rig->wait_for_log("it will be sent until it does");
-    EXPECT_EQ(rig->status().shares.stale, 1U) << "the second would only compete with the first";
-
-    rig->pass_time(10s);
-    node.next("submitblock").fail(-28, "Loading block index...");
-    for (unsigned count = 1; count <= 3; ++count) {
-        node.next("getblocktemplate").fail(-28, "Loading block index...");
-        rig->wait_for_log("Loading block index...", count);
-        rig->pass_time(1s);
-    }
-    EXPECT_FALSE(rig->has_work());
-    HttpCall again = node.next("submitblock");
-    EXPECT_EQ(again.body, first);
-    again.reply("duplicate");
-    rig->wait_for_log("(yay!!!)");
-}
-
-TEST_F(Solo, ABlockThatWasNeverAnsweredIsSentAfterARestart) {
-    const JobPointer job = start();
-    rig->client().post(share_of(job));
-    const Json unanswered = node.next("submitblock").body;
-
-    start();
-    HttpCall again = node.next("submitblock");
-    EXPECT_EQ(again.body, unanswered);
-    again.reply(nullptr);
-    rig->wait_for_log("The node has accepted the saved block");
-    node.next("getblocktemplate").reply(block_template(1001));
-    EXPECT_EQ(facts_of(rig->next_job()).height, 1001U);
-    EXPECT_EQ(rig->count_in_log("The node lacks block"), 1U);
-}
-
-TEST_F(Solo, ABlockThatOneNodeNeverAnsweredGoesToTheNext) {
-    HttpScript spare;
-    rig.emplace(std::vector{pool, pool_at(spare.url())}, settings);
-    validate_address();
-    node.next("getblocktemplate").reply(block_template());
-    const JobPointer job = rig->next_job();
-    rig->client().post(share_of(job));
-    const Json unanswered = node.next("submitblock").body;
-
-    rig->client().switch_pool(1);
-    spare.next("validateaddress").reply(Json::object({{"isvalid", true}, {"scriptPubKey", "0014abcd"}}));
-    spare.next("getblocktemplate").reply(block_template());
-    EXPECT_EQ(spare.next("submitblock").body, unanswered);
-}
-
-TEST_F(Solo, ASavedBlockIsSentOnlyWhereItFitsAndHoldsNoOtherBack) {
-    const JobPointer job = start();
-    rig->client().post(share_of(job));
-    node.next("submitblock").reply("high-hash");
-    rig->wait_for_log("booooo");
-    std::filesystem::create_directory(settings.block_directory / "1000-folder.hex");
-    directory.write("blocks/1000-empty.hex", "");
-    directory.write("blocks/1000-notes.hex", std::string(200, '\xff'));
-
-    start(with(block_template(), "previousblockhash", std::string(64, '7')));
-    EXPECT_EQ(rig->count_in_log("block"), 1U) << "another chain is at the same height\n" << rig->log();
-
-    const JobPointer fresh = start();
-    HttpCall saved = node.next("submitblock");
-    rig->client().post(share_of(fresh, 2));
-    EXPECT_NE(node.next("submitblock").body, saved.body);
-    saved.reply("high-hash");
-    rig->wait_for_log("has not taken the saved block: high-hash");
-    EXPECT_EQ(rig->status().shares.rejected, 0U);
-}
-
-TEST_F(Solo, ABlockThatCannotBeSavedIsStillSent) {
-    settings.block_directory = directory.write("a file", "");
-    const JobPointer job = start();
-    rig->client().post(share_of(job));
-    node.next("submitblock").reply("bad-cb-amount");
-    rig->wait_for_log("reject reason: bad-cb-amount");
-    EXPECT_THAT(rig->log(), HasSubstr("cannot save it"));
-}
-
-TEST_F(Solo, ANodeThatRefusesBlockAfterBlockIsLeft) {
-    const JobPointer job = start();
-    for (unsigned count = 1; count <= pool::limits::refused_blocks; ++count) {
-        rig->client().post(share_of(job, count));
-        node.next("submitblock").reply("high-hash");
-        rig->wait_for_log("booooo", count);
-    }
-    rig->wait_for_log("it refused 32 blocks in a row");
-    rig->wait_for_log("No live work");
 }
 
 TEST_F(Solo, LongPollsWithTheAlgorithmAndKeepsWorkOnTheSameBlock) {
@@ -286,88 +155,6 @@ TEST_F(Solo, SitsOutABlockThatItCannotHonour) {
     rig->pass_time(1s);
     validate_address();
     node.next("getblocktemplate").reply(block_template(1002));
-    EXPECT_EQ(facts_of(rig->next_job()).height, 1002U);
-}
-
-Json open_to_proposals(const Json& block) { return with(block, "capabilities", Json::array({"proposal"})); }
-
-TEST_F(Solo, ProposesTheFirstBlockBeforeMiningIt) {
-    const Json block = with(with(block_template(), "workid", "w1"), "default_witness_commitment", "6a24aa");
-    offer(open_to_proposals(block));
-    HttpCall proposal = node.next("proposal");
-    EXPECT_EQ(proposal.body["params"][0]["workid"], "w1");
-    rig->settle();
-    EXPECT_EQ(rig->jobs_waiting(), 0U);
-    proposal.reply(nullptr);
-
-    const JobPointer job = rig->next_job();
-    rig->client().post(share_of(job, 0));
-    std::string expected = node.next("submitblock").body["params"][0].string();
-    expected.insert(expected.size() - 20 - 8, "0120" + std::string(64, '0'));  // before the lock time
-    expected.insert(162 + 8, "0001");                                          // after the version
-    EXPECT_EQ(proposal.body["params"][0]["data"], expected);
-}
-
-TEST_F(Solo, ProposesNoWitnessWhereNoneIsAllowed) {
-    const Json before_segwit =
-        with(with(block_template(), "rules", Json::array({"csv"})), "default_witness_commitment", "6a24aa");
-    for (const Json& block : {block_template(), before_segwit}) {
-        offer(open_to_proposals(block));
-        EXPECT_EQ(node.next("proposal").body["params"][0]["data"].string().substr(162, 12), "010000000100");
-    }
-}
-
-TEST_F(Solo, RefusesANodeThatObjectsToTheProposal) {
-    for (const Json& verdict : {Json{"bad-cb-payee"}, Json::object({{"reject-reason", "bad-cb-payee"}})}) {
-        offer(open_to_proposals(block_template()));
-        node.next("proposal").reply(verdict);
-        expect_refusal("it would refuse our blocks (bad-cb-payee)");
-    }
-    offer(open_to_proposals(block_template()));
-    node.next("proposal").fail(-22, "Block decode failed");
-    expect_refusal("Block decode failed");
-}
-
-TEST_F(Solo, MinesWhereAProposalGetsNoVerdict) {
-    const std::vector<std::function<void(HttpCall&)>> answers{
-        [](HttpCall& call) { call.reply("inconclusive-not-best-prevblk"); },
-        [](HttpCall& call) { call.reply("high-hash"); },
-        [](HttpCall& call) { call.reply(Json::object({{"workid", "w2"}})); },
-        [](HttpCall& call) { call.fail(-8, "Invalid mode"); },
-        [](HttpCall& call) { call.respond(413, ""); },
-        [](HttpCall& call) { call.peer.close(); },
-        [&](HttpCall&) { rig->pass_time(10s); },
-    };
-    for (const auto& answer : answers) {
-        offer(open_to_proposals(block_template()));
-        HttpCall proposal = node.next("proposal");
-        answer(proposal);
-        EXPECT_EQ(facts_of(rig->next_job()).height, 1000U);
-    }
-}
-
-TEST_F(Solo, ProposesOncePerParentWithoutWaitingAndSitsOutAnObjection) {
-    const auto serve = [&](u32 height) {
-        rig->pass_time(10s);
-        node.next("capabilities").reply(open_to_proposals(block_template(height)));
-    };
-    offer(open_to_proposals(block_template(1000)));
-    node.next("proposal").reply(nullptr);
-    rig->next_job();
-    serve(1000);
-    rig->next_job();
-    serve(1001);
-    EXPECT_EQ(facts_of(rig->next_job()).height, 1001U);
-
-    HttpCall second = node.next("proposal");
-    EXPECT_THAT(second.body["params"][0]["data"].string(), HasSubstr("02e903")) << "height 1001";
-    second.reply("bad-cb-payee");
-    rig->wait_for_log("No live work");
-
-    rig->pass_time(1s);
-    validate_address();
-    node.next("capabilities").reply(open_to_proposals(block_template(1002)));
-    node.next("proposal").reply(nullptr);
     EXPECT_EQ(facts_of(rig->next_job()).height, 1002U);
 }
 
