@@ -37,11 +37,8 @@ public:
         const unsigned index = started_++ % max_batches_in_flight;
         const Slot& slot = slots_[index];
         cudaStream_t stream = slot.stream.get();
-        check(cudaMemsetAsync(slot.findings.get(), 0, offsetof(Findings, nonces), stream), "cudaMemsetAsync");
+        slot.findings->count = 0;
         search_->start({Goal::of(nonces, target_, slot.findings.get()), stream, index});
-        check(cudaMemcpyAsync(slot.copy.get(), slot.findings.get(), sizeof(Findings), cudaMemcpyDeviceToHost,
-                              stream),
-              "cudaMemcpyAsync");
         check(cudaEventRecord(slot.done.get(), stream), "cudaEventRecord");
     }
 
@@ -53,7 +50,7 @@ public:
             // Unlike an event, a stream is waited for as the card's schedule says.
             check(cudaStreamSynchronize(slot.stream.get()), "cudaStreamSynchronize");
         }
-        const Findings& found = *slot.copy;
+        const Findings& found = *slot.findings;
         return {.nonces = {found.nonces.begin(),
                            found.nonces.begin() + std::min(found.count, Candidates::capacity)},
                 .overflowed = found.count > Candidates::capacity};
@@ -67,8 +64,7 @@ private:
     struct Slot {
         Stream stream = make_stream();
         Event done = make_event();
-        DeviceMemory<Findings> findings = allocate<Findings>();
-        PinnedMemory<Findings> copy = allocate_pinned<Findings>();
+        PinnedMemory<Findings> findings = allocate_pinned<Findings>();
     };
 
     Card card_;

@@ -45,6 +45,7 @@ DeviceMemory<Item> allocate(std::size_t count = 1) {
     return DeviceMemory<Item>{static_cast<Item*>(memory)};
 }
 
+// Host memory that kernels reach by the same pointer.
 template <class Item>
 PinnedMemory<Item> allocate_pinned() {
     void* memory = nullptr;
@@ -96,6 +97,13 @@ void launch(void (*kernel)(Parameters...), const Grid& grid, cudaStream_t stream
     config.dynamicSmemBytes = grid.shared_bytes;
     config.stream = stream;
     check(cudaLaunchKernelEx(&config, kernel, arguments...), "cudaLaunchKernelEx");
+}
+
+// Returns once the kernel has ended, so that any stream may read what it wrote.
+template <class... Parameters, class... Arguments>
+void launch_and_wait(void (*kernel)(Parameters...), const Grid& grid, const Arguments&... arguments) {
+    launch(kernel, grid, nullptr, arguments...);
+    check(cudaStreamSynchronize(nullptr), "cudaStreamSynchronize");
 }
 
 }  // namespace lodeminer::cuda

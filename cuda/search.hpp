@@ -6,10 +6,10 @@
 
 namespace lodeminer::cuda {
 
-// One batch's results, in device memory. The two counters start at zero.
+// One batch's results. Kernels write them straight into the host's memory: finds are rare, while a copy would
+// cost the host time for every batch.
 struct Findings {
-    u32 next_work;  // for kernels whose warps take their work from a counter
-    u32 count;      // goes on past the capacity, which is how an overflow shows
+    u32 count;  // starts at zero and goes on past the capacity, which is how an overflow shows
     Words<Candidates::capacity> nonces;
 };
 

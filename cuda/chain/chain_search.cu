@@ -16,16 +16,23 @@ u32 list_capacity(u64 nonces, u32 routes) {
     return static_cast<u32>(std::min(nonces, nonces / routes + static_cast<u64>(8 * std::sqrt(nonces))));
 }
 
+std::vector<std::unique_ptr<ChainKernel>> load_kernels(const Plan& plan, const Card& card) {
+    std::vector<std::unique_ptr<ChainKernel>> kernels;
+    for (const Leg& leg : plan) {
+        for (const PlannedPass& pass : leg.passes) kernels.push_back(pass.kernel->load(card));
+    }
+    return kernels;
+}
+
 }  // namespace
 
 ChainSearch::ChainSearch(Plan plan, const Card& card, u64 most_nonces, Ending ending)
     : plan_(std::move(plan)),
       ending_(ending),
       max_batch_(most_nonces),
-      alignment_(card.multiprocessors * team_size) {
-    for (const Leg& leg : plan_) {
-        for (const PlannedPass& pass : leg.passes) kernels_.push_back(pass.kernel->load(card));
-    }
+      alignment_(card.multiprocessors * team_size),
+      kernels_(load_kernels(plan_, card)),
+      counters_(plan_.size() * Step::max_routes + kernels_.size()) {
     const bool stores_values = kernels_.size() > 1 || ending == Ending::keep;
     if (stores_values) {
         const u64 affordable = free_device_bytes() / 2 / workspaces_.size() / bytes_per_stored_nonce;
@@ -36,21 +43,20 @@ ChainSearch::ChainSearch(Plan plan, const Card& card, u64 most_nonces, Ending en
         places = std::max(places, leg.routes * list_capacity(max_batch_, leg.routes));
 
     for (Workspace& workspace : workspaces_) {
-        workspace.counters = allocate<Counter>(counter_count());
         workspace.team_tickets = allocate<u32>(card.multiprocessors * most_teams_per_multiprocessor);
         if (stores_values) workspace.values = allocate<Value>(max_batch_);
         if (plan_.size() > 1) workspace.places = {allocate<u32>(places), allocate<u32>(places)};
     }
 }
 
-RouteLists ChainSearch::lists_of(std::size_t leg, const Batch& batch) const {
+RouteLists ChainSearch::lists_of(std::size_t leg, const Batch& batch, Counter* counters) const {
     if (leg == plan_.size()) return {};
     const Workspace& workspace = workspaces_[batch.slot];
     return {.routes = plan_[leg].routes,
             .shift = plan_[leg].shift,
             .capacity = list_capacity(batch.goal.count, plan_[leg].routes),
             .places = workspace.places[leg % 2].get(),
-            .sizes = workspace.counters.get() + leg * Step::max_routes};
+            .sizes = counters + leg * Step::max_routes};
 }
 
 void ChainSearch::upload_transactions(const Transactions& transactions) {
@@ -78,8 +84,7 @@ void ChainSearch::prepare(const Puzzle& puzzle) {
 
 void ChainSearch::start(const Batch& batch, const std::function<void()>& after_pass) {
     const Workspace& workspace = workspaces_[batch.slot];
-    check(cudaMemsetAsync(workspace.counters.get(), 0, counter_count() * sizeof(Counter), batch.stream),
-          "cudaMemsetAsync");
+    Counter* const counters = counters_.zeroed_for(batch);
     Pass pass{.goal = batch.goal,
               .header = header_,
               .transactions = {uploaded_ ? static_cast<u32>(uploaded_->size()) : 0,
@@ -89,12 +94,12 @@ void ChainSearch::start(const Batch& batch, const std::function<void()>& after_p
               .team_tickets = workspace.team_tickets.get()};
     std::size_t launched = 0;
     for (std::size_t leg = 0; leg < plan_.size(); ++leg) {
-        pass.lists = lists_of(leg, batch);
-        pass.next_lists = lists_of(leg + 1, batch);
+        pass.lists = lists_of(leg, batch, counters);
+        pass.next_lists = lists_of(leg + 1, batch, counters);
         pass.ending = leg + 1 < plan_.size() ? Ending::sort : ending_;
         for (const PlannedPass& planned : plan_[leg].passes) {
             pass.programs = planned.programs;
-            pass.tickets = workspace.counters.get() + plan_.size() * Step::max_routes + launched;
+            pass.tickets = counters + plan_.size() * Step::max_routes + launched;
             kernels_[launched++]->start(pass, batch.stream);
             after_pass();
         }

@@ -32,13 +32,10 @@ private:
         DeviceMemory<Value> values;
         // One leg reads one while it fills the other.
         std::array<DeviceMemory<u32>, 2> places;
-        // For each leg the sizes of its lists, then for each pass its tickets.
-        DeviceMemory<Counter> counters;
         DeviceMemory<u32> team_tickets;
     };
 
-    RouteLists lists_of(std::size_t leg, const Batch& batch) const;
-    std::size_t counter_count() const { return plan_.size() * Step::max_routes + kernels_.size(); }
+    RouteLists lists_of(std::size_t leg, const Batch& batch, Counter* counters) const;
     void upload_transactions(const Transactions& transactions);
 
     Plan plan_;
@@ -46,6 +43,8 @@ private:
     u64 max_batch_;
     u64 alignment_;
     std::vector<std::unique_ptr<ChainKernel>> kernels_;  // one for each pass
+    // For each leg the sizes of its lists, then for each pass its tickets.
+    BatchCounters counters_;
     std::array<Workspace, Device::max_batches_in_flight> workspaces_;
 
     PreparedHeader header_;

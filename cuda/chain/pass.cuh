@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cuda/chain/program.hpp"
+#include "cuda/counters.hpp"
 #include "cuda/hashes/hash.cuh"
-#include "cuda/search.hpp"
 
 namespace lodeminer::cuda {
 
@@ -10,11 +10,6 @@ namespace lodeminer::cuda {
 // so share its instruction fetches. On an H200, zr5 runs at half the speed with each warp on its own.
 constexpr u32 team_size = 4 * warp_size;
 constexpr u32 most_teams_per_multiprocessor = 2048 / team_size;
-
-// A cache line each: atomic additions to one line wait for each other.
-struct alignas(128) Counter {
-    u32 value;
-};
 
 // For each route, the places in the batch of the nonces that take it. With one route there is no list.
 struct RouteLists {

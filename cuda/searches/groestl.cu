@@ -1,6 +1,7 @@
 // groestl and myr-gr. With no other hash to keep the integer unit busy, Groestl gives it some of the work of
 // the tables: on an H200, groestl runs at 530 MH/s, against 395 in the chain engine.
 
+#include "cuda/counters.hpp"
 #include "cuda/hashes/groestl_rows.cuh"
 #include "cuda/hashes/sha256.cuh"
 #include "cuda/offer.cuh"
@@ -75,11 +76,11 @@ DEVICE Value repeated_groestl(const Openings& openings, u32 nonce) {
 
 template <Stage Second>
 __global__ void __launch_bounds__(threads, 1)
-    try_nonces(const __grid_constant__ Openings openings, const Goal goal) {
+    try_nonces(const __grid_constant__ Openings openings, const Goal goal, Counter* taken) {
     Lookup<Tables>::fill(shared_memory());
     Lookup<SboxTables>::fill(shared_memory() + Lookup<Tables>::bytes);
     __syncthreads();
-    for (u32 first = 0; (first = take_for_warp(&goal.findings->next_work, warp_size)) < goal.count;) {
+    for (u32 first = 0; (first = take_for_warp(&taken->value, warp_size)) < goal.count;) {
         const u32 nonce = goal.first_nonce + first + lane_index();
         if constexpr (Second == Stage::groestl512) {
             offer(goal, nonce, repeated_groestl<2>(openings, nonce)[7]);
@@ -101,7 +102,7 @@ public:
     }
 
     void start(const Batch& batch) override {
-        launch(try_nonces<Second>, grid_, batch.stream, openings_, batch.goal);
+        launch(try_nonces<Second>, grid_, batch.stream, openings_, batch.goal, taken_.zeroed_for(batch));
     }
 
     // Keeps a batch short on a slow card, whatever intensity is asked for.
@@ -110,6 +111,7 @@ public:
 private:
     Grid grid_;
     Openings openings_;
+    BatchCounters taken_;
 };
 
 template <Stage Second>

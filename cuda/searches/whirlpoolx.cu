@@ -4,6 +4,7 @@
 // shared memory nor the integer unit rests. On an H200 tables alone give 8,800 MH/s, slices alone 11,800, and
 // both together 16,100.
 
+#include "cuda/counters.hpp"
 #include "cuda/offer.cuh"
 #include "cuda/searches/kernels.hpp"
 #include "cuda/searches/whirlpoolx_starts.cuh"
@@ -70,11 +71,11 @@ HOST_DEVICE u32 tiles_of(const Goal& goal) {
 
 template <int Gap, u32 Columns>
 __global__ void __launch_bounds__(block_threads, 1)
-    try_nonces(const __grid_constant__ Job job, const __grid_constant__ Goal goal) {
+    try_nonces(const __grid_constant__ Job job, const __grid_constant__ Goal goal, Counter* tiles_taken) {
     const Table<Columns> table;
     // The shuffle tells the compiler that all lanes agree, so that it keeps the keys in uniform registers.
     const bool by_table = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0) < table_warps;
-    for (u32 taken = 0; (taken = take_for_warp(&goal.findings->next_work, 1)) < tiles_of(goal);) {
+    for (u32 taken = 0; (taken = take_for_warp(&tiles_taken->value, 1)) < tiles_of(goal);) {
         const u32 tile = (goal.first_nonce / tile_size + taken) * tile_size;
         if (by_table) {
             try_by_table<Gap>(table, job, goal, tile);
@@ -99,9 +100,8 @@ public:
         const HeaderWords header = HeaderWords::of(puzzle.header);
         const RoundKeys keys = keys_after_first_block<final_matrix>(header);
         const Rows input = whirlpool::sum(keys[0], last_block(header.with_nonce(0)));
-        launch(tabulate_starts, {.blocks = 4, .threads = 256}, stream_.get(),
-               StartKeys{input, keys[1], keys[2]}, starts_.get());
-        check(cudaEventRecord(tabulated_.get(), stream_.get()), "cudaEventRecord");
+        launch_and_wait(tabulate_starts, {.blocks = 4, .threads = 256}, StartKeys{input, keys[1], keys[2]},
+                        starts_.get());
 
         for (int round = 0; round < full_rounds; ++round) {
             const Rows& key = keys[1 + tabulated_rounds + round];
@@ -113,10 +113,10 @@ public:
     }
 
     void start(const Batch& batch) override {
-        check(cudaStreamWaitEvent(batch.stream, tabulated_.get()), "cudaStreamWaitEvent");
         Grid grid = grid_;
         grid.blocks = std::min(grid.blocks, tiles_of(batch.goal));
-        launch(try_nonces<Gap, Columns>, grid, batch.stream, job_, batch.goal);
+        launch(try_nonces<Gap, Columns>, grid, batch.stream, job_, batch.goal,
+               tiles_taken_.zeroed_for(batch));
     }
 
     u64 batch_alignment() const override { return tile_size; }
@@ -124,8 +124,7 @@ public:
 private:
     Grid grid_;
     DeviceMemory<StartTables> starts_ = allocate<StartTables>();
-    Stream stream_ = make_stream();
-    Event tabulated_ = make_event();
+    BatchCounters tiles_taken_;
     Job job_{.starts = starts_.get()};
 };
 

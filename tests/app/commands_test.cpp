@@ -114,9 +114,9 @@ TEST(Benchmark, EndsInATableWithARowForEachVariant) {
 }
 
 TEST(Benchmark, AFaultyCardFailsAndPostsNoRate) {
-    for (const char* fault :
-         {"wrong cudaMemcpyAsync 0 0", "wrong cudaMemcpyAsync 0 20", "blind cudaMemcpyAsync 0 20",
-          "error cudaEventSynchronize 0 20", "hang cudaEventSynchronize 0 20"}) {
+    for (const char* fault : {"wrong cudaEventSynchronize 0 0", "wrong cudaEventSynchronize 0 20",
+                              "blind cudaEventSynchronize 0 20", "error cudaEventSynchronize 0 20",
+                              "hang cudaEventSynchronize 0 20"}) {
         Program program{"--benchmark -a skein --watchdog 1 --max-log-rate 99",
                         {{"LODEMINER_PRETEND_FAULT", fault}}};
         EXPECT_EQ(program.exit_code(), 5) << fault;
@@ -138,7 +138,7 @@ TEST(CudaSchedule, ChangesHowABatchIsWaitedFor) {
 TEST(SelfTest, PassesSoundCardsAndNamesAFaultyOne) {
     Program sound{"--self-test -a phi --time-limit 1 -d 0,2 --watchdog 120", three_gpus};
     Environment faulty_rig = three_gpus;
-    faulty_rig["LODEMINER_PRETEND_FAULT"] = "blind cudaMemcpyAsync 1 0";
+    faulty_rig["LODEMINER_PRETEND_FAULT"] = "blind cudaEventSynchronize 1 0";
     Program faulty{"--self-test -a skein --time-limit 1 --watchdog 0", faulty_rig};
     EXPECT_EQ(sound.exit_code(), 0);
     EXPECT_EQ(sound.count("phi passed"), 2U);

@@ -50,8 +50,8 @@ TEST_F(Healing, EachKindOfFaultIsReportedAndOvercome) {
     const std::vector<std::pair<std::string, std::string>> faults{
         {"error cudaEventSynchronize 1 20", "cudaEventSynchronize"},
         {"hang cudaEventSynchronize 1 20", "hung"},
-        {"wrong cudaMemcpyAsync 1 20", "5 results in a row failed the CPU check"},
-        {"blind cudaMemcpyAsync 1 0", "self-test of skein failed"},
+        {"wrong cudaEventSynchronize 1 20", "5 results in a row failed the CPU check"},
+        {"blind cudaEventSynchronize 1 0", "self-test of skein failed"},
     };
     for (const auto& [fault, cause] : faults) {
         Program& program = mine(fault, true, fault.starts_with("hang") ? "--watchdog 4" : "");
@@ -67,16 +67,13 @@ TEST_F(Healing, EachKindOfFaultIsReportedAndOvercome) {
 TEST_F(Healing, EachCudaCallMayFailOnce) {
     std::vector<std::string> calls = words_of(
         "cudaGetDeviceProperties cudaDeviceGetAttribute cudaSetDevice cudaSetDeviceFlags cudaMemGetInfo "
-        "cudaMalloc cudaMallocHost cudaMemcpy cudaMemcpyAsync cudaMemsetAsync cudaStreamCreateWithFlags "
+        "cudaMalloc cudaMallocHost cudaMemcpy cudaMemsetAsync cudaStreamCreateWithFlags "
         "cudaLaunchKernelEx cudaEventCreateWithFlags cudaEventRecord cudaEventSynchronize "
         "cudaFuncSetAttribute cudaOccupancyMaxActiveBlocksPerMultiprocessor");
     for (const std::string& call : calls) mine("error " + call + " 1 0", true, "-d 1 --shares-limit 1");
-    // Only zr5 makes this one, to upload transactions, and only whirlpoolx the next, to wait for its tables.
-    const demo::StratumPool zr5 = easy_pool("zr5", 16);
-    calls.emplace_back("cudaStreamSynchronize");
-    mine("error " + calls.back() + " 1 0", true, "-d 1 --shares-limit 1 -a zr5", zr5.url());
+    // skein has no tables to wait for.
     const demo::StratumPool whirlpoolx = easy_pool("whirlpoolx", 4096);
-    calls.emplace_back("cudaStreamWaitEvent");
+    calls.emplace_back("cudaStreamSynchronize");
     mine("error " + calls.back() + " 1 0", true, "-d 1 --shares-limit 1 -a whirlpoolx", whirlpoolx.url());
 
     for (std::size_t i = 0; i < calls.size(); ++i) {

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <set>
 #include <thread>
 
 #include "cuda/search.hpp"
@@ -20,7 +21,10 @@ namespace {
 
 constexpr int multiprocessors = 2;
 
-thread_local int current_gpu = 0;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): CUDA keeps state for each thread.
+thread_local int current_gpu = 0;
+thread_local std::set<void*> pinned_findings;
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 int shared_bytes() { return setting("SHARED_KB", max_shared_bytes / 1024) * 1024; }
 std::size_t memory_bytes() { return std::size_t{1024} * 1024 * setting("MEMORY_MB", 64); }
@@ -46,7 +50,7 @@ void corrupt(cuda::Findings& findings, Fault fault) {
     if (fault == Fault::blind) findings.count = 0;
     if (fault == Fault::wrong) {
         findings.count = std::max(findings.count, 1U);
-        for (u32& nonce : findings.nonces) nonce ^= 1;
+        for (u32& nonce : findings.nonces) ++nonce;
     }
 }
 
@@ -127,7 +131,10 @@ cudaError_t cudaMalloc(void** memory, std::size_t size) {
 }
 
 cudaError_t cudaMallocHost(void** memory, std::size_t size) {
-    return attempt(__func__, [&] { *memory = allocate(size); });
+    return attempt(__func__, [&] {
+        *memory = allocate(size);
+        if (size == sizeof(lodeminer::cuda::Findings)) pinned_findings.insert(*memory);
+    });
 }
 
 cudaError_t cudaFree(void* memory) {
@@ -135,21 +142,13 @@ cudaError_t cudaFree(void* memory) {
     return cudaSuccess;
 }
 
-cudaError_t cudaFreeHost(void* memory) { return cudaFree(memory); }
+cudaError_t cudaFreeHost(void* memory) {
+    pinned_findings.erase(memory);
+    return cudaFree(memory);
+}
 
 cudaError_t cudaMemcpy(void* destination, const void* source, std::size_t size, cudaMemcpyKind /*kind*/) {
     return attempt(__func__, [&] { std::memcpy(destination, source, size); });
-}
-
-cudaError_t cudaMemcpyAsync(void* destination, const void* source, std::size_t size, cudaMemcpyKind kind,
-                            cudaStream_t /*stream*/) {
-    using lodeminer::cuda::Findings;
-    const Fault fault = fault_for(__func__, current_gpu);
-    return attempt(fault, [&] {
-        std::memcpy(destination, source, size);
-        if (kind == cudaMemcpyDeviceToHost && size == sizeof(Findings))
-            corrupt(*static_cast<Findings*>(destination), fault);
-    });
 }
 
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t size, cudaStream_t /*stream*/) {
@@ -161,10 +160,6 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) 
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
-    return attempt(__func__, [] {});
-}
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t /*stream*/, cudaEvent_t /*event*/) {
     return attempt(__func__, [] {});
 }
 
@@ -182,7 +177,11 @@ cudaError_t cudaEventRecord(cudaEvent_t /*event*/, cudaStream_t /*stream*/) {
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t /*event*/) {
-    return attempt(__func__, [] {});
+    const Fault fault = fault_for(__func__, current_gpu);
+    return attempt(fault, [&] {
+        for (void* findings : pinned_findings)
+            corrupt(*static_cast<lodeminer::cuda::Findings*>(findings), fault);
+    });
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
