@@ -7,6 +7,7 @@ set(sources
   chain/kernel_kinds.cpp
   chain/lyra2_kernel.cu
   chain/plan.cpp
+  chain/seal.cu
   chain/groups/aes.cu
   chain/groups/arithmetic.cu
   chain/groups/groestl.cu

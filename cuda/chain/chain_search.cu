@@ -16,6 +16,14 @@ u32 list_capacity(u64 nonces, u32 routes) {
     return static_cast<u32>(std::min(nonces, nonces / routes + static_cast<u64>(8 * std::sqrt(nonces))));
 }
 
+bool seals_header(const Plan& plan) {
+    return std::ranges::any_of(plan, [](const Leg& leg) {
+        return std::ranges::any_of(leg.passes, [](const PlannedPass& pass) {
+            return std::ranges::count(pass.programs[0].operations, Stage::zr5_seal, &Operation::stage) > 0;
+        });
+    });
+}
+
 std::vector<std::unique_ptr<ChainKernel>> load_kernels(const Plan& plan, const Card& card) {
     std::vector<std::unique_ptr<ChainKernel>> kernels;
     for (const Leg& leg : plan) {
@@ -33,6 +41,7 @@ ChainSearch::ChainSearch(Plan plan, const Card& card, u64 most_nonces, Ending en
       alignment_(card.multiprocessors * team_size),
       kernels_(load_kernels(plan_, card)),
       counters_(plan_.size() * Step::max_routes + kernels_.size()) {
+    if (seals_header(plan_)) seal_memory_.emplace();
     const bool stores_values = kernels_.size() > 1 || ending == Ending::keep;
     if (stores_values) {
         const u64 affordable = free_device_bytes() / 2 / workspaces_.size() / bytes_per_stored_nonce;
@@ -59,27 +68,11 @@ RouteLists ChainSearch::lists_of(std::size_t leg, const Batch& batch, Counter* c
             .sizes = counters + leg * Step::max_routes};
 }
 
-void ChainSearch::upload_transactions(const Transactions& transactions) {
-    std::vector<u32> offsets{0};
-    Bytes bytes;
-    for (const Bytes& transaction : transactions) {
-        append(bytes, transaction);
-        offsets.push_back(static_cast<u32>(bytes.size()));
-    }
-    transaction_offsets_ = allocate<u32>(offsets.size());
-    transaction_bytes_ = allocate<u8>(bytes.size());
-    upload(transaction_offsets_.get(), std::as_bytes(std::span{offsets}));
-    upload(transaction_bytes_.get(), std::as_bytes(std::span{bytes}));
-}
-
 void ChainSearch::prepare(const Puzzle& puzzle) {
     const HeaderWords words = HeaderWords::of(puzzle.header);
     const Stage first_stage = plan_.front().passes.front().programs[0].operations[0].stage;
     header_ = {words, kernels_.front()->midstate(first_stage, words)};
-    if (puzzle.transactions && !puzzle.transactions->empty() && puzzle.transactions != uploaded_) {
-        upload_transactions(*puzzle.transactions);
-        uploaded_ = puzzle.transactions;
-    }
+    if (seal_memory_) seal_tables_ = seal_memory_->prepare(puzzle);
 }
 
 void ChainSearch::start(const Batch& batch, const std::function<void()>& after_pass) {
@@ -87,8 +80,7 @@ void ChainSearch::start(const Batch& batch, const std::function<void()>& after_p
     Counter* const counters = counters_.zeroed_for(batch);
     Pass pass{.goal = batch.goal,
               .header = header_,
-              .transactions = {uploaded_ ? static_cast<u32>(uploaded_->size()) : 0,
-                               transaction_offsets_.get(), transaction_bytes_.get()},
+              .seal = seal_tables_,
               .values = workspace.values.get(),
               .slot = batch.slot,
               .team_tickets = workspace.team_tickets.get()};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "cuda/chain/pass.cuh"
@@ -36,7 +37,6 @@ private:
     };
 
     RouteLists lists_of(std::size_t leg, const Batch& batch, Counter* counters) const;
-    void upload_transactions(const Transactions& transactions);
 
     Plan plan_;
     Ending ending_;
@@ -48,9 +48,8 @@ private:
     std::array<Workspace, Device::max_batches_in_flight> workspaces_;
 
     PreparedHeader header_;
-    std::shared_ptr<const Transactions> uploaded_;
-    DeviceMemory<u32> transaction_offsets_;
-    DeviceMemory<u8> transaction_bytes_;
+    std::optional<SealMemory> seal_memory_;
+    SealTables seal_tables_;
 };
 
 }  // namespace lodeminer::cuda

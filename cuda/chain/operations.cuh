@@ -45,11 +45,11 @@ struct Run : TableOf<Hash> {
             unrolled<8>([&](auto i) { front[i] = value[i]; });
             return Hash::hash(front, table...);
         } else {
+            static_assert(Reads == Input::header);
             Words<20> header = pass.header.with_nonce(nonce);
             // Or the compiler does the part that the nonce misses ahead of the kernel's loop, and spills the
             // results.
             unrolled<20>([&](auto i) { pin(header[i]); });
-            if constexpr (Reads == Input::sealed_header) header[0] = value[0];
             return Hash::hash(header, table...);
         }
     }
@@ -94,12 +94,18 @@ struct RunZr5Seal : Run<Zr5Seal> {
         const u32 version = pass.header.words[0];
         u32 field = z[0];
         if ((version & proof_of_knowledge_flag) != 0) {
-            const PackedTransactions& transactions = pass.transactions;
-            const u32* bounds = transactions.offsets + z[0] % transactions.count;
-            const u8* word = transactions.bytes + bounds[0] + z[1] % (bounds[1] - bounds[0] - 3);
+            const u32* bounds = pass.seal.transaction_offsets + z[0] % pass.seal.transaction_count;
+            const u8* word = pass.seal.transaction_bytes + bounds[0] + z[1] % (bounds[1] - bounds[0] - 3);
             field = (u32{word[2]} << 16 | u32{word[3]} << 24) ^ z[2];
         }
         return {version | (field & proof_of_knowledge_field)};
+    }
+};
+
+struct RunKeccakOnSealedHeader : Run<Keccak512, Input::sealed_header> {
+    DEVICE static Value run(const Value& version, const Pass& pass, u32 nonce) {
+        const SealedMidstate midstate = pass.seal.midstates[version[0] >> seal_shift];
+        return Keccak512::finish(midstate.state, pass.header, nonce);
     }
 };
 

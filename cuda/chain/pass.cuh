@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/chain/program.hpp"
+#include "cuda/chain/seal.cuh"
 #include "cuda/counters.hpp"
 #include "cuda/hashes/hash.cuh"
 
@@ -20,13 +21,6 @@ struct RouteLists {
     Counter* sizes = nullptr;
 };
 
-// zr5's transactions, end to end.
-struct PackedTransactions {
-    u32 count = 0;
-    const u32* offsets = nullptr;  // count + 1 of them
-    const u8* bytes = nullptr;
-};
-
 // What becomes of a value at the end of a leg.
 enum class Ending : u8 { sort, compare, keep };
 
@@ -34,7 +28,7 @@ enum class Ending : u8 { sort, compare, keep };
 struct Pass {
     Goal goal;
     PreparedHeader header;
-    PackedTransactions transactions;
+    SealTables seal;
     Value* values;  // by place in the batch; carries each nonce from one pass to the next
     unsigned slot;  // as in Batch
     RouteLists lists;

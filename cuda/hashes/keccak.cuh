@@ -111,18 +111,12 @@ struct Sponge {
         return value;
     }
 
-    // For one block or two, with one copy of the permutation.
     template <std::size_t Count>
     DEVICE static Value hash(const Words<Count>& message) {
-        constexpr int whole_blocks = Count / 2 / rate;
-        static_assert(whole_blocks < 2);
+        static_assert(Count / 2 < rate);
         Sponge sponge;
-        if constexpr (whole_blocks == 1) sponge.add_first_block(message);
-#pragma unroll 1
-        for (int block = 0; block <= whole_blocks; ++block) {
-            if (block == whole_blocks) sponge.add_last_block(message);
-            permute(sponge.state);
-        }
+        sponge.add_last_block(message);
+        permute(sponge.state);
         return sponge.output();
     }
 };
@@ -148,14 +142,22 @@ struct Keccak512 {
     }
 
     static Midstate midstate(const HeaderWords& header) {
-        Sponge sponge;
-        sponge.add_first_block(header.words);
-        keccak::permute(sponge.state);
-        return as_words<Midstate>(sponge.state);
+        return as_words<Midstate>(absorb_first_block(header));
     }
 
     DEVICE static Value resume(const PreparedHeader& header, u32 nonce) {
-        Sponge sponge{first_words64<25>(header.midstate)};
+        return finish(first_words64<25>(header.midstate), header, nonce);
+    }
+
+    HOST_DEVICE static keccak::State absorb_first_block(const HeaderWords& header) {
+        Sponge sponge;
+        sponge.add_first_block(header.words);
+        keccak::permute(sponge.state);
+        return sponge.state;
+    }
+
+    DEVICE static Value finish(const keccak::State& midstate, const HeaderWords& header, u32 nonce) {
+        Sponge sponge{midstate};
         sponge.add_last_block(header.with_nonce(nonce));
         keccak::permute(sponge.state);
         return sponge.output();

@@ -14,8 +14,8 @@ namespace lodeminer::cuda {
 extern constexpr KernelKind arithmetic_group =
     FusedKernel<512, Run<Blake512>, RunOnHeader<Blake512>, Run<Bmw512>, Run<CubeHash512>,
                 RunOnHeader<CubeHash512>, Run<Jh512>, RunOnHeader<Jh512>, RunOnHeader<Keccak256>,
-                Run<Keccak512>, RunOnHeader<Keccak512>, Run<Keccak512, Input::sealed_header>, Run<Sha256>,
-                Run<Sha256, Input::short_value>, RunOnHeader<Sha256>, Run<Skein512>, RunOnHeader<Skein512>,
-                RunFold16, RunFold32, RunReverse>::kind("arithmetic");
+                Run<Keccak512>, RunOnHeader<Keccak512>, Run<Sha256>, Run<Sha256, Input::short_value>,
+                RunOnHeader<Sha256>, Run<Skein512>, RunOnHeader<Skein512>, RunFold16, RunFold32,
+                RunReverse>::kind("arithmetic");
 
 }  // namespace lodeminer::cuda

@@ -12,7 +12,7 @@ namespace lodeminer::cuda {
 
 extern constexpr KernelKind groestl_group =
     FusedKernel<512, Run<Groestl512>, RunOnHeader<Groestl512>, Run<Blake512>, RunOnHeader<Blake512>,
-                Run<Jh512>, Run<Keccak512>, Run<Keccak512, Input::sealed_header>, Run<Sha256>, Run<Skein512>,
+                Run<Jh512>, Run<Keccak512>, RunKeccakOnSealedHeader, Run<Sha256>, Run<Skein512>,
                 RunZr5Seal>::kind("groestl");
 
 }  // namespace lodeminer::cuda
