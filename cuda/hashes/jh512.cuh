@@ -11,32 +11,27 @@ namespace jh {
 // odd.
 using State = Words<32>;
 using Constants = std::array<RoundConstant, rounds>;
-// One bit each of 32 elements, the most significant first.
-using Slices = Words<4>;
+// One bit each of 32 elements, the most significant first. A fifth word is still to be xored onto word 1: the
+// S-box leaves that to the linear layer, whose gates have an input to spare.
+using Slices = Words<5>;
 
 constexpr Constants host_constants = sliced_constants();
 __constant__ const Constants device_constants = host_constants;
 
-// S0 where `choice` is clear and S1 where it is set.
+// S0 where `choice` is clear and S1 where it is set, in gates that a computer search found.
 HOST_DEVICE constexpr void substitute(Slices& x, u32 choice) {
-    constexpr int a = gate_a;
-    constexpr int b = gate_b;
-    constexpr int c = gate_c;
-    x[0] = gate<a ^ (~b & c)>(x[0], x[2], choice);
-    const u32 t = gate<a ^ (b & c)>(choice, x[0], x[1]);
-    x[0] = gate<a ^ (b & ~c)>(x[0], x[2], x[3]);
-    x[3] = gate<~a ^ (~b & c)>(x[3], x[1], x[2]);
-    x[1] = gate<a ^ (b & c)>(x[1], x[0], x[2]);
-    x[2] = gate<a ^ (b & ~c)>(x[2], x[0], x[3]);
-    x[0] = gate<a ^ (b | c)>(x[0], x[1], x[3]);
-    x[3] = gate<a ^ (b & c)>(x[3], x[1], x[2]);
-    x[1] = gate<a ^ (b & c)>(x[1], t, x[0]);
-    x[2] ^= t;
+    const u32 p = gate<0xde>(choice, x[2], x[0]);
+    const u32 q = gate<0x87>(p, x[3], x[2]);
+    const u32 r = gate<0xb8>(x[3], x[2], x[0]);
+    const u32 s = gate<0x9a>(r, x[3], x[1]);
+    const u32 t = gate<0xde>(s, q, x[3]);
+    const u32 top = gate<0xd2>(q, s, r);
+    x = {top, choose_bits(top, choice, x[2]), gate<0x6b>(t, p, choice), gate<0x35>(t, r, x[2]), s};
 }
 
 // sum += 2 * x in GF(16). Twice over, that is the linear layer.
 HOST_DEVICE constexpr void add_doubled(Slices& sum, const Slices& x) {
-    sum = {sum[0] ^ x[1], sum[1] ^ x[2], xor3(sum[2], x[3], x[0]), sum[3] ^ x[0]};
+    sum = {xor3(sum[0], x[1], x[4]), xor3(sum[1], sum[4], x[2]), xor3(sum[2], x[3], x[0]), sum[3] ^ x[0]};
 }
 
 HOST_DEVICE constexpr void substitute_and_mix(State& state, const RoundConstant& constant) {
