@@ -17,7 +17,7 @@ Puzzle as_first_hashed(const Chain& chain, Puzzle puzzle) {
 // leaves.
 class Gpu final : public Device {
 public:
-    Gpu(const Card& card, bool sleeps) : card_(card), sleeps_(sleeps) {}
+    explicit Gpu(const Card& card) : card_(card) {}
 
     void prepare(const Chain& chain, const Puzzle& puzzle) override {
         if (!search_ || chain != chain_) {
@@ -36,20 +36,14 @@ public:
     void start(NonceRange nonces) override {
         const unsigned index = started_++ % max_batches_in_flight;
         const Slot& slot = slots_[index];
-        cudaStream_t stream = slot.stream.get();
         slot.findings->count = 0;
-        search_->start({Goal::of(nonces, target_, slot.findings.get()), stream, index});
-        check(cudaEventRecord(slot.done.get(), stream), "cudaEventRecord");
+        search_->start({Goal::of(nonces, target_, slot.findings.get()), slot.stream.get(), index});
     }
 
     Candidates finish() override {
         const Slot& slot = slots_[finished_++ % max_batches_in_flight];
-        if (sleeps_) {
-            check(cudaEventSynchronize(slot.done.get()), "cudaEventSynchronize");
-        } else {
-            // Unlike an event, a stream is waited for as the card's schedule says.
-            check(cudaStreamSynchronize(slot.stream.get()), "cudaStreamSynchronize");
-        }
+        // Sleeps or spins, as the card's schedule says.
+        check(cudaStreamSynchronize(slot.stream.get()), "cudaStreamSynchronize");
         const Findings& found = *slot.findings;
         return {.nonces = {found.nonces.begin(),
                            found.nonces.begin() + std::min(found.count, Candidates::capacity)},
@@ -63,12 +57,10 @@ public:
 private:
     struct Slot {
         Stream stream = make_stream();
-        Event done = make_event();
         PinnedMemory<Findings> findings = allocate_pinned<Findings>();
     };
 
     Card card_;
-    bool sleeps_;
     std::array<Slot, max_batches_in_flight> slots_;
     unsigned started_ = 0;
     unsigned finished_ = 0;
@@ -80,11 +72,10 @@ private:
 }  // namespace
 
 std::unique_ptr<Device> open_gpu(int index, const GpuOptions& options) {
-    const unsigned schedule = options.schedule.value_or(cudaDeviceScheduleBlockingSync);
-    Card card = bind_card(index, schedule);
+    Card card = bind_card(index, options.schedule.value_or(cudaDeviceScheduleBlockingSync));
     card.shared_bytes = std::min(card.shared_bytes, options.shared_bytes.value_or(card.shared_bytes));
     if (options.slow_doubles) card.fast_doubles = false;
-    return std::make_unique<Gpu>(card, schedule == cudaDeviceScheduleBlockingSync);
+    return std::make_unique<Gpu>(card);
 }
 
 }  // namespace lodeminer::cuda

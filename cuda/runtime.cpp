@@ -15,13 +15,6 @@ Stream make_stream() {
     return Stream{stream};
 }
 
-Event make_event() {
-    cudaEvent_t event = nullptr;
-    check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming),
-          "cudaEventCreateWithFlags");
-    return Event{event};
-}
-
 int attribute_of(int gpu, cudaDeviceAttr attribute) {
     int value = 0;
     check(cudaDeviceGetAttribute(&value, attribute, gpu), "cudaDeviceGetAttribute");

@@ -25,15 +25,12 @@ struct Releaser {
 };
 
 using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Releaser<cudaStreamDestroy>>;
-using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Releaser<cudaEventDestroy>>;
 template <class Item>
 using DeviceMemory = std::unique_ptr<Item, Releaser<cudaFree>>;
 template <class Item>
 using PinnedMemory = std::unique_ptr<Item, Releaser<cudaFreeHost>>;
 
 Stream make_stream();
-// A thread that waits for it sleeps.
-Event make_event();
 
 int attribute_of(int gpu, cudaDeviceAttr attribute);
 u64 free_device_bytes();

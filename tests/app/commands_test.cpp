@@ -114,9 +114,9 @@ TEST(Benchmark, EndsInATableWithARowForEachVariant) {
 }
 
 TEST(Benchmark, AFaultyCardFailsAndPostsNoRate) {
-    for (const char* fault : {"wrong cudaEventSynchronize 0 0", "wrong cudaEventSynchronize 0 20",
-                              "blind cudaEventSynchronize 0 20", "error cudaEventSynchronize 0 20",
-                              "hang cudaEventSynchronize 0 20"}) {
+    for (const char* fault : {"wrong cudaStreamSynchronize 0 0", "wrong cudaStreamSynchronize 0 20",
+                              "blind cudaStreamSynchronize 0 20", "error cudaStreamSynchronize 0 20",
+                              "hang cudaStreamSynchronize 0 20"}) {
         Program program{"--benchmark -a skein --watchdog 1 --max-log-rate 99",
                         {{"LODEMINER_PRETEND_FAULT", fault}}};
         EXPECT_EQ(program.exit_code(), 5) << fault;
@@ -124,21 +124,22 @@ TEST(Benchmark, AFaultyCardFailsAndPostsNoRate) {
     }
 }
 
-TEST(CudaSchedule, ChangesHowABatchIsWaitedFor) {
-    const auto exit_code_with = [](const std::string& schedule) {
-        Program program{"--self-test -a skein --time-limit 1 --watchdog 120 --cuda-schedule " + schedule,
-                        {{"LODEMINER_PRETEND_FAULT", "error cudaEventSynchronize 0 0"}}};
+TEST(CudaSchedule, ReachesTheCardAndSleepsByDefault) {
+    const auto exit_code_with = [](const std::string& option, const char* accepted) {
+        Program program{"--self-test -a skein --time-limit 1 --watchdog 120 " + option,
+                        {{"LODEMINER_PRETEND_SCHEDULE", accepted}}};
         return program.exit_code();
     };
-    EXPECT_EQ(exit_code_with("1"), 0);
-    EXPECT_EQ(exit_code_with("4"), 5);
-    EXPECT_EQ(exit_code_with("3"), 1);
+    EXPECT_EQ(exit_code_with("", "4"), 0);
+    EXPECT_EQ(exit_code_with("--cuda-schedule 1", "1"), 0);
+    EXPECT_EQ(exit_code_with("--cuda-schedule 1", "4"), 5);
+    EXPECT_EQ(exit_code_with("--cuda-schedule 3", "3"), 1);
 }
 
 TEST(SelfTest, PassesSoundCardsAndNamesAFaultyOne) {
     Program sound{"--self-test -a phi --time-limit 1 -d 0,2 --watchdog 120", three_gpus};
     Environment faulty_rig = three_gpus;
-    faulty_rig["LODEMINER_PRETEND_FAULT"] = "blind cudaEventSynchronize 1 0";
+    faulty_rig["LODEMINER_PRETEND_FAULT"] = "blind cudaStreamSynchronize 1 0";
     Program faulty{"--self-test -a skein --time-limit 1 --watchdog 0", faulty_rig};
     EXPECT_EQ(sound.exit_code(), 0);
     EXPECT_EQ(sound.count("phi passed"), 2U);
@@ -151,7 +152,7 @@ TEST(Watchdog, AHungCardEndsASelfTestOrAScan) {
          {std::string{"--self-test"},
           "--scan " + to_hex(Bytes(80)) + " --target " + std::string(63, '0') + '1'}) {
         Program program{"-a skein --watchdog 1 " + action,
-                        {{"LODEMINER_PRETEND_FAULT", "hang cudaEventSynchronize 0 2"}}};
+                        {{"LODEMINER_PRETEND_FAULT", "hang cudaStreamSynchronize 0 2"}}};
         EXPECT_EQ(program.exit_code(), 5) << action;
         EXPECT_THAT(program.errors(), ContainsRegex("GPU #0 \\(.*0000:01:00.0.* failed: hung"));
     }

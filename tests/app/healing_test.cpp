@@ -48,10 +48,10 @@ public:
 
 TEST_F(Healing, EachKindOfFaultIsReportedAndOvercome) {
     const std::vector<std::pair<std::string, std::string>> faults{
-        {"error cudaEventSynchronize 1 20", "cudaEventSynchronize"},
-        {"hang cudaEventSynchronize 1 20", "hung"},
-        {"wrong cudaEventSynchronize 1 20", "5 results in a row failed the CPU check"},
-        {"blind cudaEventSynchronize 1 0", "self-test of skein failed"},
+        {"error cudaStreamSynchronize 1 20", "cudaStreamSynchronize"},
+        {"hang cudaStreamSynchronize 1 20", "hung"},
+        {"wrong cudaStreamSynchronize 1 20", "5 results in a row failed the CPU check"},
+        {"blind cudaStreamSynchronize 1 0", "self-test of skein failed"},
     };
     for (const auto& [fault, cause] : faults) {
         Program& program = mine(fault, true, fault.starts_with("hang") ? "--watchdog 4" : "");
@@ -65,16 +65,12 @@ TEST_F(Healing, EachKindOfFaultIsReportedAndOvercome) {
 }
 
 TEST_F(Healing, EachCudaCallMayFailOnce) {
-    std::vector<std::string> calls = words_of(
+    const std::vector<std::string> calls = words_of(
         "cudaGetDeviceProperties cudaDeviceGetAttribute cudaSetDevice cudaSetDeviceFlags cudaMemGetInfo "
         "cudaMalloc cudaMallocHost cudaMemcpy cudaMemsetAsync cudaStreamCreateWithFlags "
-        "cudaLaunchKernelEx cudaEventCreateWithFlags cudaEventRecord cudaEventSynchronize "
+        "cudaLaunchKernelEx cudaStreamSynchronize "
         "cudaFuncSetAttribute cudaOccupancyMaxActiveBlocksPerMultiprocessor");
     for (const std::string& call : calls) mine("error " + call + " 1 0", true, "-d 1 --shares-limit 1");
-    // skein has no tables to wait for.
-    const demo::StratumPool whirlpoolx = easy_pool("whirlpoolx", 4096);
-    calls.emplace_back("cudaStreamSynchronize");
-    mine("error " + calls.back() + " 1 0", true, "-d 1 --shares-limit 1 -a whirlpoolx", whirlpoolx.url());
 
     for (std::size_t i = 0; i < calls.size(); ++i) {
         EXPECT_EQ(programs[i].exit_code(), 0);
@@ -104,7 +100,7 @@ TEST_F(Healing, ACardThatKeepsFailingIsLeftOutAndTheLastOneEndsTheRun) {
 }
 
 TEST_F(Healing, TheTotalsSurviveARestart) {
-    Program& program = mine("error cudaEventSynchronize 1 300", true);
+    Program& program = mine("error cudaStreamSynchronize 1 300", true);
     ASSERT_TRUE(program.prints("Restarting the miner"));
     const Json status = recovery(program);
     ASSERT_TRUE(program.prints("(yes!)", program.count("(yes!)") + 1));
@@ -177,7 +173,7 @@ TEST_F(Healing, ARestartDoesWithoutAPortOrALogFileThatIsNoLongerToBeHad) {
 }
 
 TEST_F(Healing, CtrlCEndsAMinerThatIsStuckInTheDriver) {
-    for (const std::string fault : {"hang cudaGetDeviceCount 0 0", "hang cudaEventSynchronize 1 20"}) {
+    for (const std::string fault : {"hang cudaGetDeviceCount 0 0", "hang cudaStreamSynchronize 1 20"}) {
         Program& program = mine(fault, true);
         ASSERT_TRUE(eventually([&] { return std::filesystem::exists(scratch.path(fault)); }));
         const pid_t miner = program.miner_pid();

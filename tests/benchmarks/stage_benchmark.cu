@@ -19,6 +19,8 @@
 namespace lodeminer::cuda {
 namespace {
 
+using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Releaser<cudaEventDestroy>>;
+
 // Shows a profiler where one row's kernels end.
 __global__ void end_of_row() {}
 

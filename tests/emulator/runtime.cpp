@@ -14,7 +14,6 @@
 
 // NOLINTBEGIN(readability-identifier-naming): the names are CUDA's.
 struct CUstream_st {};
-struct CUevent_st {};
 
 namespace lodeminer::emulator {
 namespace {
@@ -117,7 +116,9 @@ cudaError_t cudaSetDevice(int device) {
     return attempt(fault_for(__func__, device), [&] { current_gpu = device; });
 }
 
-cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) {
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+    const int wanted = static_cast<int>(flags);
+    if (setting("SCHEDULE", wanted) != wanted) return cudaErrorInvalidValue;
     return attempt(__func__, [] {});
 }
 
@@ -160,23 +161,6 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) 
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
-    return attempt(__func__, [] {});
-}
-
-cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-    delete stream;
-    return cudaSuccess;
-}
-
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
-    return attempt(__func__, [&] { *event = new CUevent_st; });
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t /*event*/, cudaStream_t /*stream*/) {
-    return attempt(__func__, [] {});
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t /*event*/) {
     const Fault fault = fault_for(__func__, current_gpu);
     return attempt(fault, [&] {
         for (void* findings : pinned_findings)
@@ -184,8 +168,8 @@ cudaError_t cudaEventSynchronize(cudaEvent_t /*event*/) {
     });
 }
 
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    delete event;
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+    delete stream;
     return cudaSuccess;
 }
 // NOLINTEND(readability-identifier-naming)

@@ -82,15 +82,12 @@ enum cudaDeviceAttr {
 };
 enum : unsigned {
     cudaStreamNonBlocking = 1,
-    cudaEventBlockingSync = 1,
-    cudaEventDisableTiming = 2,
     cudaDeviceScheduleBlockingSync = 4,
 };
 
 constexpr int CUDART_VERSION = 13000;
 
 using cudaStream_t = struct CUstream_st*;
-using cudaEvent_t = struct CUevent_st*;
 
 struct cudaUUID_t {
     char bytes[16];
@@ -126,10 +123,6 @@ cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t size, cudaStrea
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
-cudaError_t cudaEventSynchronize(cudaEvent_t event);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
 
 namespace lodeminer::emulator {
 
