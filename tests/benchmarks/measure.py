@@ -66,7 +66,8 @@ def rate_table(programs: Programs, algorithms: Sequence[str], rows: list[Row],
 def host_table(programs: Programs, algorithms: Sequence[str]) -> Iterator[Cells]:
     for algorithm in algorithms:
         start = mine(programs, algorithm, 1e5, 0.3, miner_options=["-d", 0])
-        run = mine(programs, algorithm, start.rate, 4, miner_options=["-d", 0])
+        # Long enough to take in a reading of the sensors.
+        run = mine(programs, algorithm, start.rate, 7, miner_options=["-d", 0])
         median, worst = programs.output("switch-benchmark", algorithm).split()
         yield [algorithm, f"{start.seconds_to_first_share:.2f} s", f"{median} ms, {worst} ms",
                f"{run.core_percent:.2f}%", f"{run.late.resident_mb:.0f} MB"]
