@@ -18,7 +18,8 @@ using Slices = Words<5>;
 constexpr Constants host_constants = sliced_constants();
 __constant__ const Constants device_constants = host_constants;
 
-// S0 where `choice` is clear and S1 where it is set, in gates that a computer search found.
+// S0 where `choice` is clear and S1 where it is set, in gates that a computer search found. On an H200
+// they gain zr5 2% and tribus 2.5% over the specification's, and cost phi 1.4%.
 HOST_DEVICE constexpr void substitute(Slices& x, u32 choice) {
     const u32 p = gate<0xde>(choice, x[2], x[0]);
     const u32 q = gate<0x87>(p, x[3], x[2]);
