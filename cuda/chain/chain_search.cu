@@ -16,14 +16,6 @@ u32 list_capacity(u64 nonces, u32 routes) {
     return static_cast<u32>(std::min(nonces, nonces / routes + static_cast<u64>(8 * std::sqrt(nonces))));
 }
 
-bool seals_header(const Plan& plan) {
-    return std::ranges::any_of(plan, [](const Leg& leg) {
-        return std::ranges::any_of(leg.passes, [](const PlannedPass& pass) {
-            return std::ranges::count(pass.programs[0].operations, Stage::zr5_seal, &Operation::stage) > 0;
-        });
-    });
-}
-
 std::vector<std::unique_ptr<ChainKernel>> load_kernels(const Plan& plan, const Card& card) {
     std::vector<std::unique_ptr<ChainKernel>> kernels;
     for (const Leg& leg : plan) {
@@ -34,14 +26,15 @@ std::vector<std::unique_ptr<ChainKernel>> load_kernels(const Plan& plan, const C
 
 }  // namespace
 
-ChainSearch::ChainSearch(Plan plan, const Card& card, u64 most_nonces, Ending ending)
-    : plan_(std::move(plan)),
+ChainSearch::ChainSearch(const Chain& chain, const Card& card, u64 most_nonces, Ending ending,
+                         unsigned most_fused)
+    : plan_(plan_chain(chain, card.shared_bytes, most_fused)),
       ending_(ending),
       max_batch_(most_nonces),
       alignment_(card.multiprocessors * team_size),
       kernels_(load_kernels(plan_, card)),
       counters_(plan_.size() * Step::max_routes + kernels_.size()) {
-    if (seals_header(plan_)) seal_memory_.emplace();
+    if (seals_header(chain)) seal_memory_.emplace();
     const bool stores_values = kernels_.size() > 1 || ending == Ending::keep;
     if (stores_values) {
         const u64 affordable = free_device_bytes() / 2 / workspaces_.size() / bytes_per_stored_nonce;
@@ -101,13 +94,13 @@ void ChainSearch::start(const Batch& batch, const std::function<void()>& after_p
 std::unique_ptr<Search> chain_search(const Chain& chain, const Card& card) {
     // Keeps a batch short on a slow card, whatever intensity is asked for.
     constexpr u64 most_nonces = u64{1} << 24;
-    return std::make_unique<ChainSearch>(plan_chain(chain, card.shared_bytes), card, most_nonces);
+    return std::make_unique<ChainSearch>(chain, card, most_nonces);
 }
 
 std::vector<Digest> chain_digests(const Chain& chain, const Card& card, const Puzzle& puzzle,
                                   NonceRange nonces) {
     if (nonces.empty()) return {};
-    ChainSearch search{plan_chain(chain, card.shared_bytes), card, nonces.size(), Ending::keep};
+    ChainSearch search{chain, card, nonces.size(), Ending::keep};
     search.prepare(puzzle);
     const DeviceMemory<Findings> findings = allocate<Findings>();
     std::vector<Digest> digests;

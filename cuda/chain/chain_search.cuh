@@ -13,7 +13,11 @@ namespace lodeminer::cuda {
 class ChainSearch final : public Search {
 public:
     // Batches hold up to `most_nonces`, or fewer on a card short of memory. `ending` is that of the last leg.
-    ChainSearch(Plan plan, const Card& card, u64 most_nonces, Ending ending = Ending::compare);
+    // `most_fused` is as in plan_chain.
+    ChainSearch(const Chain& chain, const Card& card, u64 most_nonces, Ending ending = Ending::compare,
+                unsigned most_fused = UINT_MAX);
+
+    const Plan& plan() const { return plan_; }
 
     void prepare(const Puzzle& puzzle) override;
     void start(const Batch& batch) override {

@@ -44,14 +44,13 @@ public:
 
     // The last stage of the chain, with no other fused to it.
     void stage(const Chain& chain) {
-        const Plan plan = plan_chain(chain, card_.shared_bytes, 1);
-        passes("stage", plan, chain.size() - 1);
+        passes("stage", {chain, card_, chain_batch, Ending::compare, 1}, chain.size() - 1);
     }
 
     void algorithm(const Algorithm& algorithm) {
         const std::string name{algorithm.name};
         const std::unique_ptr<Search> search = dedicated_search(algorithm.chain, card_);
-        if (!search) return passes(name, plan_chain(algorithm.chain, card_.shared_bytes));
+        if (!search) return passes(name, {algorithm.chain, card_, chain_batch});
         search->prepare(puzzle_);
         measure({name + "\tdedicated\twhole"}, u64{1} << 27, [&](const Batch& batch, const auto& mark) {
             search->start(batch);
@@ -62,16 +61,17 @@ public:
 private:
     using Mark = std::function<void()>;
 
-    void passes(const std::string& name, const Plan& plan, std::optional<std::size_t> only = std::nullopt) {
+    static constexpr u64 chain_batch = u64{1} << 21;
+
+    void passes(const std::string& name, ChainSearch search, std::optional<std::size_t> only = std::nullopt) {
         std::vector<std::string> rows;
-        for (const Leg& leg : plan) {
+        for (const Leg& leg : search.plan()) {
             for (const PlannedPass& pass : leg.passes) {
                 const bool shown = !only || rows.size() == *only;
                 rows.push_back(shown ? name + "\t" + std::string{pass.kernel->name} + "\t" + text_of(pass)
                                      : "");
             }
         }
-        ChainSearch search{plan, card_, u64{1} << 21};
         search.prepare(puzzle_);
         measure(rows, search.max_batch(),
                 [&](const Batch& batch, const Mark& mark) { search.start(batch, mark); });
