@@ -131,6 +131,7 @@ TEST(CudaSchedule, ReachesTheCardAndSleepsByDefault) {
         return program.exit_code();
     };
     EXPECT_EQ(exit_code_with("", "4"), 0);
+    EXPECT_EQ(exit_code_with("--cuda-schedule 4", "4"), 0);
     EXPECT_EQ(exit_code_with("--cuda-schedule 1", "1"), 0);
     EXPECT_EQ(exit_code_with("--cuda-schedule 1", "4"), 5);
     EXPECT_EQ(exit_code_with("--cuda-schedule 3", "3"), 1);

@@ -23,7 +23,7 @@ public:
     Program& mine(const std::string& fault, bool once, const std::string& more = "",
                   const std::optional<std::string>& url = std::nullopt) {
         Environment environment{{"LODEMINER_PRETEND_GPUS", "2"}, {"LODEMINER_PRETEND_FAULT", fault}};
-        if (once) environment["LODEMINER_PRETEND_ONCE"] = scratch.path(fault);
+        if (once) environment["LODEMINER_PRETEND_ONCE"] = scratch.path(fault + more);
         return programs.emplace_back(
             fmt::format("-a skein -o {} --http 0 --watchdog 0 {}", url.value_or(pool.url()), more),
             environment);
@@ -65,12 +65,18 @@ TEST_F(Healing, EachKindOfFaultIsReportedAndOvercome) {
 }
 
 TEST_F(Healing, EachCudaCallMayFailOnce) {
-    const std::vector<std::string> calls = words_of(
+    std::vector<std::string> calls = words_of(
         "cudaGetDeviceProperties cudaDeviceGetAttribute cudaSetDevice cudaSetDeviceFlags cudaMemGetInfo "
         "cudaMalloc cudaMallocHost cudaMemcpy cudaMemsetAsync cudaStreamCreateWithFlags "
         "cudaLaunchKernelEx cudaStreamSynchronize "
         "cudaFuncSetAttribute cudaOccupancyMaxActiveBlocksPerMultiprocessor");
     for (const std::string& call : calls) mine("error " + call + " 1 0", true, "-d 1 --shares-limit 1");
+    // These two also wait for their tables, before any batch.
+    calls.insert(calls.end(), 2, "cudaStreamSynchronize");
+    const demo::StratumPool zr5 = easy_pool("zr5", 16);
+    mine("error " + calls.back() + " 1 0", true, "-d 1 --shares-limit 1 -a zr5", zr5.url());
+    const demo::StratumPool whirlpoolx = easy_pool("whirlpoolx", 4096);
+    mine("error " + calls.back() + " 1 0", true, "-d 1 --shares-limit 1 -a whirlpoolx", whirlpoolx.url());
 
     for (std::size_t i = 0; i < calls.size(); ++i) {
         EXPECT_EQ(programs[i].exit_code(), 0);
