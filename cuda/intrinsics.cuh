@@ -268,10 +268,11 @@ DEVICE void sync_at(u32 barrier, u32 threads) { __barrier_sync_count(barrier, th
 
 DEVICE u32 lane_index() { return threadIdx.x % warp_size; }
 
-// Waits for those of the block's threads that have not ended. No result may depend on it.
+// Waits for those of the block's threads that have not ended. No result may depend on it. Teams meet
+// here from different places in the code, which PTX allows only for this unaligned form.
 DEVICE void sync_remaining_threads() {
 #ifdef __CUDA_ARCH__
-    asm volatile("bar.sync 0;");
+    asm volatile("barrier.sync 0;");
 #endif
 }
 
