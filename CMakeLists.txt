@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(lodeminer VERSION 0.1.0 DESCRIPTION "A CUDA miner for the command line" LANGUAGES CXX)
 
 option(LODEMINER_CUDA "Compile the kernels for real cards; without it only the tests' pretend GPUs run them" ON)
@@ -7,6 +7,10 @@ option(LODEMINER_WERROR "Treat compiler warnings as errors" OFF)
 set(LODEMINER_SANITIZE "" CACHE STRING "Sanitizers for the host code, such as address,undefined")
 
 include(cmake/compilers.cmake)
+include(cmake/cards.cmake)
+if(LODEMINER_CUDA)
+  include(cmake/cuda.cmake)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(OpenSSL 3 REQUIRED)

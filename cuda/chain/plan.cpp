@@ -49,7 +49,7 @@ PlannedPass pass_with(const KernelKind& kernel, const std::vector<Remainder>& ro
         if (route && (kernel.routes || routes.size() == 1)) {
             for (const Operation& operation : *route) {
                 if (program.operations.size() == most_fused ||
-                    std::ranges::count(kernel.operations, operation) == 0)
+                    !std::ranges::contains(kernel.operations, operation))
                     break;
                 program.operations.push_back(operation);
             }

@@ -19,9 +19,11 @@ struct GpuInfo {
     int clock_mhz = 0;  // nominal
     int memory_clock_mhz = 0;
     u64 memory_bytes = 0;
+    std::string why_unsupported;  // empty if this build has kernels that run on it
 
     // If not, only the index is known, and the name says why.
     bool identified() const { return !uuid.empty(); }
+    bool supported() const { return why_unsupported.empty(); }
 };
 
 }  // namespace lodeminer

@@ -16,7 +16,6 @@ add_library(
   devices.cpp exit_code.cpp logging.cpp process.cpp run.cpp)
 target_link_libraries(lodeminer_app PUBLIC lodeminer_options lodeminer_mining lodeminer_demo
                                     PRIVATE OpenSSL::Crypto spdlog::spdlog)
-
 if(LODEMINER_CUDA)
   add_executable(lodeminer main.cpp)
   target_link_libraries(lodeminer PRIVATE lodeminer_app lodeminer_cuda)

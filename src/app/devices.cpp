@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <thread>
 
 #include "algos/cpu_device.hpp"
-#include "app/exit_code.hpp"
-#include "app/logging.hpp"
 #include "app/options/text.hpp"
 #include "app/options/values.hpp"
 #include "app/process.hpp"
@@ -31,19 +30,19 @@ std::string squeezed(std::string_view name) {
 std::string plain_pci_address(std::string_view address) {
     std::string plain = lower_case(address);
     if (std::ranges::count(plain, ':') == 1) plain.insert(0, ":");
-    if (plain.find('.') == std::string::npos) plain += ".0";
+    if (!plain.contains('.')) plain += ".0";
     return plain.erase(0, plain.find_first_not_of('0'));
 }
 
 bool matches(const GpuInfo& card, std::string_view item) {
     if (is_number(item) || item.starts_with('-')) return std::to_string(card.index) == item;
-    if (item.find(':') != std::string_view::npos) {
+    if (item.contains(':')) {
         return plain_pci_address(card.pci_address) == plain_pci_address(item);
     }
     // A UUID may be cut short at any of its dashes.
     if (lower_case(item).starts_with("gpu-"))
         return (lower_case(card.uuid) + '-').starts_with(lower_case(item) + '-');
-    return !squeezed(item).empty() && squeezed(card.name).find(squeezed(item)) != std::string::npos;
+    return !squeezed(item).empty() && squeezed(card.name).contains(squeezed(item));
 }
 
 // "NAME#2" is the second card of that name.
@@ -119,13 +118,27 @@ std::vector<mining::DeviceSlot> cpu_slots(const DeviceSettings& settings) {
     return slots;
 }
 
-std::vector<mining::DeviceSlot> choose_devices(const DeviceSettings& settings, const GpuDriver& driver) {
+std::string skip_notice(const GpuInfo& card) {
+    return fmt::format("GPU #{} ({}) is skipped: {}", card.index, card.name, card.why_unsupported);
+}
+
+std::vector<mining::DeviceSlot> choose_devices(const DeviceSettings& settings, const GpuDriver& driver,
+                                               const std::function<void(std::string_view)>& warn) {
     if (settings.cpu) return cpu_slots(settings);
     try {
-        return gpu_slots(select_gpus(driver.list(), settings), settings, driver);
+        // Cards are dropped last, so that the others keep their places in -i.
+        std::vector<mining::DeviceSlot> slots =
+            gpu_slots(select_gpus(driver.list(), settings), settings, driver);
+        std::set<int> skipped;
+        for (const mining::DeviceSlot& slot : slots) {
+            if (!slot.gpu->supported() && skipped.insert(slot.gpu->index).second)
+                warn(skip_notice(*slot.gpu));
+        }
+        std::erase_if(slots, [](const mining::DeviceSlot& slot) { return !slot.gpu->supported(); });
+        if (slots.empty()) throw cuda::NoGpuError("every card is skipped");
+        return slots;
     } catch (const cuda::NoGpuError& error) {
-        throw Failure(ExitCode::usage,
-                      fmt::format("no GPU: {}. To try things out without one, add --cpu", error.what()));
+        throw NoUsableGpu(error.what());
     }
 }
 

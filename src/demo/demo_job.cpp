@@ -1,6 +1,6 @@
 #include "demo/demo_job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 

@@ -1,6 +1,6 @@
 #include "demo/stratum_pool.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <list>
 #include <set>

@@ -1,6 +1,6 @@
 #include "mining/samples.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,6 +1,6 @@
 #include "mining/self_test.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <future>

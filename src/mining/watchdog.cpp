@@ -1,6 +1,6 @@
 #include "mining/watchdog.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 #include <utility>

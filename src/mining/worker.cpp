@@ -44,7 +44,7 @@ void Worker::rest(const std::stop_token& stop) {
 }
 
 void Worker::prove(Scanner& scanner, const Algorithm& algorithm) {
-    if (!slot_.gpu || std::ranges::count(proven_, &algorithm) > 0) return;
+    if (!slot_.gpu || std::ranges::contains(proven_, &algorithm)) return;
     enter(WorkerState::starting);
     quick_self_test(scanner, algorithm);
     proven_.push_back(&algorithm);

@@ -1,6 +1,6 @@
 #include "monitor/socket.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netdb.h>
 #include <sys/socket.h>
 

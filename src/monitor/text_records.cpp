@@ -1,6 +1,6 @@
 #include "monitor/text_records.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -66,7 +66,7 @@ void TextServer::read(Client& client) {
         client.stage = Stage::writing;
         // Clients need not end the line, so the first read is the request. Of a long GET one line will do.
         const std::string_view request{buffer.data(), static_cast<std::size_t>(size)};
-        if (request.size() <= max_request_size || request.find('\n') != request.npos) {
+        if (request.size() <= max_request_size || request.contains('\n')) {
             client.reply = commands_.answer(request, client.access);
         }
     }

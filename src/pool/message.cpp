@@ -1,5 +1,7 @@
 #include "pool/message.hpp"
 
+#include <bit>
+
 #include "lodeminer/hex.hpp"
 #include "pool/limits.hpp"
 
@@ -40,6 +42,11 @@ Json parse_message(std::string_view text, std::size_t max_values) {
     return message;
 }
 
+std::expected<Json, Json> result_of(const Json& reply) {
+    if (const Json error = reply["error"]; !error.is_null()) return std::unexpected{error};
+    return reply["result"];
+}
+
 std::string error_text(const Json& error) {
     for (const Json& words : {error, error[1], error["message"]}) {
         if (words.is_string()) return words.string();
@@ -66,7 +73,7 @@ Bytes read_sized_hex(const Json& value, std::size_t size) {
     return bytes;
 }
 
-u32 read_word(const Json& value) { return load_le<u32>(reversed(read_sized_hex(value, sizeof(u32)))); }
+u32 read_word(const Json& value) { return std::byteswap(load_le<u32>(read_sized_hex(value, sizeof(u32)))); }
 
 Digest read_digest(const Json& value) { return Digest::from_bytes(read_hex(value)); }
 

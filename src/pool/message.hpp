@@ -1,7 +1,8 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <expected>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,9 @@ namespace lodeminer::pool {
 
 // A JSON object. Its depth and its number of values are checked before any memory is spent on it.
 Json parse_message(std::string_view text, std::size_t max_values);
+
+// A reply's result, or else its error.
+std::expected<Json, Json> result_of(const Json& reply);
 
 // The words in a reply's `error`, whichever of the known shapes it has. Does not throw.
 std::string error_text(const Json& error);

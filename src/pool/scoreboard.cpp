@@ -15,7 +15,7 @@ bool means_low_difficulty(const std::string& reason) {
     constexpr std::array phrases{"low diff",     "low-diff",  "too low",
                                  "above target", "high-hash", "invalid share"};
     const std::string words = lower_case(reason);
-    return std::ranges::any_of(phrases, [&](const char* phrase) { return words.find(phrase) != words.npos; });
+    return std::ranges::any_of(phrases, [&](const char* phrase) { return words.contains(phrase); });
 }
 
 // "low difficulty share of 3.18e-10" is the same reason whatever its number.

@@ -18,7 +18,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 // Each JSON library has its own idea of which characters to write as \uXXXX.
 std::string in_our_spelling(std::string_view text) {
-    if (text.find("\\u") == std::string_view::npos) return std::string{text};
+    if (!text.contains("\\u")) return std::string{text};
     try {
         return parse_message(text, limits::line_values).dump();
     } catch (const std::invalid_argument&) {

@@ -1,7 +1,7 @@
 #include "pool/url.hpp"
 
 #include <curl/curl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -44,7 +44,7 @@ public:
     // A relative `text` is applied to what was set before.
     void set(const std::string& text) {
         check_size(text);
-        if (text.find('\0') != std::string::npos) throw std::invalid_argument("the URL holds a zero byte");
+        if (text.contains('\0')) throw std::invalid_argument("the URL holds a zero byte");
         const CURLUcode code =
             curl_url_set(handle_.get(), CURLUPART_URL, text.c_str(), CURLU_NON_SUPPORT_SCHEME);
         if (code != CURLUE_OK)
@@ -138,7 +138,7 @@ Proxy parse_proxy(std::string_view text) {
     constexpr std::array<std::string_view, 6> kinds{"http",    "https",  "socks4",
                                                     "socks4a", "socks5", "socks5h"};
     Pieces pieces = split(text);
-    if (std::ranges::find(kinds, pieces.scheme) == kinds.end()) {
+    if (!std::ranges::contains(kinds, pieces.scheme)) {
         throw std::invalid_argument("a proxy's scheme is http, https, socks4, socks4a, socks5 or socks5h");
     }
     const Url url = locate(pieces.location, pieces.scheme == "https" ? 443 : 1080);

@@ -1,6 +1,6 @@
 #include "support/rate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

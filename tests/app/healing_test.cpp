@@ -1,5 +1,5 @@
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
@@ -89,6 +89,36 @@ TEST_F(Healing, ACardThatCannotBeDescribedDoesNotStopTheOthers) {
     ASSERT_TRUE(program.prints("GPU #1: unidentified card"));
     ASSERT_TRUE(program.prints("Restarting the miner"));
     EXPECT_TRUE(program.prints("(yes!)", program.count("(yes!)") + 1));
+}
+
+TEST_F(Healing, CardsThatTheBuildDoesNotRunOnAreSkippedAndTheOthersKeepTheirIntensities) {
+    const Environment cards{{"LODEMINER_PRETEND_GPUS", "4"},
+                            {"LODEMINER_PRETEND_SM_0", "61"},
+                            {"LODEMINER_PRETEND_SM_1", "75"},
+                            {"LODEMINER_PRETEND_SM_2", "89"},
+                            {"LODEMINER_PRETEND_SM_3", "120"}};
+    Program program{fmt::format("-a skein -o {} --http 0 --watchdog 0 -i 8,9,10,11", pool.url()), cards};
+    ASSERT_TRUE(program.prints("(yes!)", 3));
+    EXPECT_EQ(program.status()["restarts"], Json{0});
+    kill(program.miner_pid(), SIGKILL);
+    recovery(program);
+    EXPECT_EQ(program.count("GPU #0 (Pretend GPU 9000) is skipped: it is sm_61, and lodeminer needs sm_75"),
+              1U);
+    EXPECT_EQ(program.count("GPU #1 (Pretend GPU 9000) is skipped: this build has no code for sm_75"), 1U);
+    EXPECT_TRUE(program.prints("GPU #2: Intensity set to 10,", 2));
+    EXPECT_TRUE(program.prints("GPU #3: Intensity set to 11,", 2));
+    EXPECT_EQ(program.count("failed"), 0U);
+}
+
+TEST_F(Healing, WithEveryCardSkippedOnlyTheDemoGoesOn) {
+    const Environment needs_ptx{{"LODEMINER_PRETEND_SM_0", "120"}, {"LODEMINER_PRETEND_DRIVER", "13000"}};
+    for (const std::string& options : {"-a skein -u me -o " + pool.url(), std::string{"--benchmark"}}) {
+        Program program{options, needs_ptx};
+        EXPECT_EQ(program.exit_code(), 1);
+        EXPECT_THAT(program.output() + program.errors(),
+                    ContainsRegex("sm_120 only with a driver for CUDA 13.1.*every card is skipped"));
+    }
+    EXPECT_TRUE(Program("--demo --http 0 -t 1", needs_ptx).prints("The demo uses the CPU"));
 }
 
 TEST_F(Healing, ACardThatKeepsFailingIsLeftOutAndTheLastOneEndsTheRun) {

@@ -10,6 +10,8 @@ from pathlib import Path
 
 Counts = dict[str, dict[str, int]]
 
+# RTX 30 and 40, the H100 and H200, and RTX 50.
+ARCHITECTURES = ("sm_86", "sm_90", "sm_120")
 BUDGET = Path(__file__).with_suffix(".json")
 # Either way: a fall left unrecorded would hide the next rise.
 TOLERANCE = 0.02
@@ -24,11 +26,12 @@ def short_name(symbol: str) -> str:
     return re.sub(r"\(anonymous namespace\)::|\w+::|\(\w+\)", "", re.sub(r"\((\w+::)+", "(", name))
 
 
-def count_instructions(program: str) -> Counts:
+def count_instructions(program: str, architecture: str) -> Counts:
     counts: Counts = {}
-    for kernel in output_of("cuobjdump", "--dump-sass", "-arch", "sm_90", program).split("Function : ")[1:]:
+    listing = output_of("cuobjdump", "--dump-sass", "-arch", architecture, program)
+    for kernel in listing.split("Function : ")[1:]:
         opcodes = re.findall(r"^\s+/\*[0-9a-f]+\*/\s+(?:@\S+ )?(\w+)", kernel, re.MULTILINE)
-        counts[short_name(kernel.split()[0])] = {
+        counts[f"{architecture} {short_name(kernel.split()[0])}"] = {
             "instructions": len(opcodes) - opcodes.count("NOP"),
             "spills": opcodes.count("LDL") + opcodes.count("STL"),
         }
@@ -48,11 +51,13 @@ def complaints(budget: Counts, counts: Counts) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", help="built for sm_90")
+    parser.add_argument("program", help=f"built for {', '.join(ARCHITECTURES)}, as by the preset ci")
     parser.add_argument("--record", action="store_true", help="accept the present counts")
     options = parser.parse_args()
 
-    counts = count_instructions(options.program)
+    counts: Counts = {}
+    for architecture in ARCHITECTURES:
+        counts |= count_instructions(options.program, architecture)
     if options.record:
         BUDGET.write_text(json.dumps(counts, indent=2, sort_keys=True) + "\n")
     found = list(complaints(json.loads(BUDGET.read_text()), counts))

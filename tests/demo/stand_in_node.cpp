@@ -1,6 +1,6 @@
 #include "tests/demo/stand_in_node.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lodeminer/hex.hpp"
 

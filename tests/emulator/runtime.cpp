@@ -83,17 +83,19 @@ cudaError_t cudaDriverGetVersion(int* version) {
 }
 
 cudaError_t cudaGetDeviceCount(int* count) {
-    if (setting("DRIVER", CUDART_VERSION) < CUDART_VERSION) return cudaErrorInsufficientDriver;
+    if (setting("DRIVER", CUDART_VERSION) / 1000 < CUDART_VERSION / 1000) return cudaErrorInsufficientDriver;
     if (setting("GPUS", 1) == 0) return cudaErrorNoDevice;
     return attempt(__func__, [&] { *count = setting("GPUS", 1); });
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
     return attempt(fault_for(__func__, device), [&] {
+        const int architecture = setting("SM_" + std::to_string(device), 90);
         *properties = {.name = "Pretend GPU 9000",
                        .uuid = {{0x12, 0x34, 0x56, static_cast<char>(device)}},
                        .totalGlobalMem = memory_bytes(),
-                       .major = 9,
+                       .major = architecture / 10,
+                       .minor = architecture % 10,
                        .multiProcessorCount = multiprocessors,
                        .pciBusID = device + 1};
     });

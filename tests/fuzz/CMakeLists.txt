@@ -1,6 +1,5 @@
-# To fuzz, install clang with its runtime (libclang-rt-dev), configure with clang++ and
-# -DLODEMINER_SANITIZE=address,undefined,fuzzer-no-link, and run a target on an empty directory and its folder in
-# corpus/. In any other build each target is a test that replays that folder.
+# To fuzz, install clang-22 and libclang-rt-22-dev, configure with `cmake --preset fuzz`, and run a target on an
+# empty directory and its folder in corpus/. In any other build each target is a test that replays that folder.
 if(LODEMINER_SANITIZE MATCHES fuzzer)
   add_library(fuzz_support STATIC scripted_run.cpp libfuzzer_entry.cpp)
   target_link_options(fuzz_support INTERFACE -fsanitize=fuzzer)

@@ -1,6 +1,6 @@
 set(packages ${CMAKE_CURRENT_BINARY_DIR}/packages)
 
-foreach(name assemble deb portable hiveos)
+foreach(name assemble deb portable hiveos install)
   add_test(NAME packaging_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh ${PROJECT_BINARY_DIR} ${packages})
   set_tests_properties(packaging_${name} PROPERTIES LABELS packaging SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()

@@ -6,7 +6,7 @@ top=$(readlink -f "$(dirname "$0")/../..")
 build=$1
 packages=$2
 
-for tool in dpkg-deb curl jq; do
+for tool in dpkg-deb dpkg-shlibdeps curl jq; do
     command -v "$tool" >/dev/null || { echo "skipped: $tool is not installed" && exit 77; }
 done
 
@@ -43,7 +43,12 @@ start_demo() {
     rm -f demo.log
     "$1" --demo --cpu --threads 1 --api-bind 0 --http 0 --time-limit 600 >demo.log 2>&1 &
     demo=$!
-    eventually grep -qs 'yes!' demo.log
+    eventually demo_has_share
+}
+
+demo_has_share() {
+    kill -0 "$demo" || fail "the demo has ended"
+    grep -qs 'yes!' demo.log
 }
 
 # Usage: stop JOB

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/commands/commands.hpp"
 #include "app/commands/transactions_file.hpp"

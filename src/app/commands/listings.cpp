@@ -1,5 +1,6 @@
 #include <curl/curl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <jansson.h>
 #include <openssl/crypto.h>
 
@@ -26,6 +27,7 @@ void list_gpus(const GpuDriver& driver) {
             fmt::print(stderr, "GPU #{}: SM {}.{} {} @ {} MHz (MEM {}) {} {}\n", card.index,
                        card.compute_major, card.compute_minor, printable(card.name), card.clock_mhz,
                        card.memory_bytes >> 20, card.pci_address, card.uuid);
+            if (!card.supported()) tell_user(skip_notice(card));
         }
     } catch (const cuda::NoGpuError& error) {
         throw Failure(ExitCode::usage, fmt::format("no GPU: {}", error.what()));

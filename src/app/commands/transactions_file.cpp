@@ -1,6 +1,6 @@
 #include "app/commands/transactions_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -7,6 +7,15 @@ namespace {
 
 u64 count_in(const Json& json, std::string_view key) { return static_cast<u64>(json[key].integer()); }
 
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+    return value ? Json{*value} : Json{};
+}
+
+std::optional<u64> count_if_any(const Json& json, std::string_view key) {
+    return json[key].is_integer() ? std::optional{count_in(json, key)} : std::nullopt;
+}
+
 Json to_json(const GpuInfo& gpu) {
     return Json::object({{"index", gpu.index},
                          {"name", gpu.name},
@@ -29,7 +38,8 @@ Json to_json(const Ledger::Worker& worker) {
                          {"last_fault", worker.conduct.last_fault().count()},
                          {"hashes", worker.hashes},
                          {"solutions", worker.solutions},
-                         {"wrong_results", worker.wrong_results}});
+                         {"wrong_results", worker.wrong_results},
+                         {"batch_size", or_null(worker.batch_size)}});
 }
 
 Ledger::Worker worker_from(const Json& json) {
@@ -38,7 +48,8 @@ Ledger::Worker worker_from(const Json& json) {
              std::chrono::milliseconds{json["last_fault"].integer()}},
             count_in(json, "hashes"),
             count_in(json, "solutions"),
-            count_in(json, "wrong_results")};
+            count_in(json, "wrong_results"),
+            count_if_any(json, "batch_size")};
 }
 
 // JSON has no infinity, which is the difficulty of an all-zero digest.
@@ -67,11 +78,6 @@ ShareCounts shares_from(const Json& json) {
     return shares;
 }
 
-template <class Value>
-Json or_null(const std::optional<Value>& value) {
-    return value ? Json{*value} : Json{};
-}
-
 template <class Item>
 Json array_of(const std::vector<Item>& items) {
     std::vector<Json> array;
@@ -97,7 +103,7 @@ Ledger Ledger::from_text(const std::string& text) {
     for (const Json& pool : json["pools"].items()) ledger.pools.push_back(shares_from(pool));
     if (json["reloaded_config"].is_string()) ledger.reloaded_config = json["reloaded_config"].string();
     if (json["ordered_url"].is_string()) ledger.ordered_url = json["ordered_url"].string();
-    if (json["ordered_pool"].is_integer()) ledger.ordered_pool = count_in(json, "ordered_pool");
+    ledger.ordered_pool = count_if_any(json, "ordered_pool");
     return ledger;
 }
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <ranges>
 
 #include "app/logging.hpp"
 #include "app/miner/demo.hpp"
@@ -28,16 +29,24 @@ std::vector<mining::DeviceSlot> devices_again(const Ledger& ledger, const Device
     std::vector<GpuInfo> known(ledger.workers.size());
     std::ranges::transform(ledger.workers, known.begin(),
                            [](const Ledger::Worker& worker) { return *worker.gpu; });
-    return gpu_slots_again(known, cards_present(driver, log), settings, driver);
+    std::vector<mining::DeviceSlot> slots =
+        gpu_slots_again(known, cards_present(driver, log), settings, driver);
+    // The ledger has no skipped cards, so its places are not those of -i.
+    for (auto [slot, worker] : std::views::zip(slots, ledger.workers)) slot.batch_size = worker.batch_size;
+    return slots;
 }
 
 std::vector<mining::DeviceSlot> first_devices(const Settings& settings, const GpuDriver& driver,
                                               const Log& log) {
-    if (settings.mode == Mode::demo && !settings.devices.cpu && cards_present(driver, log).empty()) {
+    try {
+        return choose_devices(settings.devices, driver,
+                              [&](std::string_view line) { log.warning("{}", line); });
+    } catch (const NoUsableGpu& failure) {
+        if (settings.mode != Mode::demo) throw;
+        log.warning("No GPU: {}", failure.cause);
         log.warning("The demo uses the CPU instead, which is far slower");
         return cpu_slots(settings.devices);
     }
-    return choose_devices(settings.devices, driver);
 }
 
 // A port that was free at the start is no reason to stop a rig later. It may even be held by the last miner,

@@ -231,8 +231,8 @@ void Session::report_to_supervisor() const {
     Ledger ledger = ledger_;
     for (std::size_t i = 0; i < rig.workers.size(); ++i) {
         const WorkerStatus& worker = rig.workers[i];
-        ledger.workers[i] = {worker.gpu, ledger_.workers[i].conduct, worker.hashes, worker.solutions,
-                             worker.wrong_results};
+        ledger.workers[i] = {worker.gpu,       ledger_.workers[i].conduct, worker.hashes,
+                             worker.solutions, worker.wrong_results,       plan_.slots[i].batch_size};
     }
     // It never shrinks: the client lists seturl's pool only once it has begun to run.
     ledger.pools.resize(std::max(ledger.pools.size(), rig.pools.size()));

@@ -1,6 +1,7 @@
 #include "app/options/command_line.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <getopt.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "app/options/config_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -76,7 +77,7 @@ public:
         }
         if (const auto pools = std::ranges::find(members, "pools", &Member::key); pools != members.end()) {
             const Json& list = pools->value;
-            for (const Json& pool : list.is_array() ? list.items() : std::vector{list})
+            for (const Json& pool : (list.is_array() ? list : Json::array({list})).items())
                 read_pool(*pools, pool);
         }
         return std::move(assignments_);
@@ -120,7 +121,7 @@ private:
 
     const Option& pool_option(const Member& member) const {
         std::vector<std::string_view> keys{login_keys.begin(), login_keys.end()};
-        if (std::ranges::count(keys, member.key) > 0 || member.key.starts_with(pool_prefix)) {
+        if (std::ranges::contains(keys, member.key) || member.key.starts_with(pool_prefix)) {
             return general_option(member);
         }
         if (const Option* option = table_.find(std::string{pool_prefix} + member.key)) return *option;

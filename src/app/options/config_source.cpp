@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/options/config_file.hpp"
 #include "app/options/text.hpp"
@@ -32,7 +32,7 @@ std::string download(const pool::ParsedUrl& source, const pool::TransportSetting
 }  // namespace
 
 ConfigFile read_config(const std::string& location, const pool::TransportSettings& transport) {
-    if (location.find("://") == std::string::npos) return {location, read_text_file(location, max_megabytes)};
+    if (!location.contains("://")) return {location, read_text_file(location, max_megabytes)};
     const pool::ParsedUrl source = pool::parse_url(location);
     const std::string name = source.url.text();
     try {

@@ -1,6 +1,6 @@
 #include "app/options/load.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -49,7 +49,7 @@ void apply_source(const Assignments& assignments, Draft& draft) {
     for (const auto& [option, value, origin] : assignments) {
         if (!option->binding.set) {
             const std::string warning = fmt::format("--{} is ignored: {}", option->name, option->help);
-            if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+            if (!std::ranges::contains(warnings, warning)) warnings.push_back(warning);
             continue;
         }
         const bool is_password = option->secret == Secret::whole || option->secret == Secret::after_colon;

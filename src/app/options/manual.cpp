@@ -1,6 +1,7 @@
 #include "app/options/manual.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

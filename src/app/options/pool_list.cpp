@@ -1,6 +1,6 @@
 #include "app/options/pool_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

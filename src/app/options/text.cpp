@@ -1,6 +1,6 @@
 #include "app/options/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -51,7 +51,7 @@ std::string suggestion(std::string_view word, const std::vector<std::string_view
 
 std::string plain_text(std::string bytes, std::string_view name) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-    if (bytes.find('\0') != std::string::npos) {
+    if (bytes.contains('\0')) {
         throw std::invalid_argument(
             fmt::format("{} is not UTF-8 text; if it is UTF-16, save it as UTF-8", name));
     }

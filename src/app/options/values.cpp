@@ -1,6 +1,6 @@
 #include "app/options/values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "pool/curl/curl_exchange.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pool/limits.hpp"
 #include "support/text.hpp"

@@ -88,13 +88,14 @@ bool BlockCourier::settle(Delivery& delivery, Time now) {
     if (first_attempt && delivery.call.failures() > 0) {
         context_.log.error("The node did not answer our block; it will be sent until it does");
     }
-    if (!reply || (reply->error && is_temporary(*reply->error))) return false;
+    if (!reply || (!reply->result && is_temporary(reply->result.error()))) return false;
 
     // The node may have taken the block in an attempt whose answer was lost.
-    if (!reply->error && (reply->result.is_null() || (reply->result == "duplicate" && !first_attempt))) {
+    if (reply->result && (reply->result->is_null() || (*reply->result == "duplicate" && !first_attempt))) {
         on_accepted(delivery);
     } else {
-        on_refused(delivery, reply->error ? reply->error->text : context_.quote(error_text(reply->result)));
+        on_refused(delivery,
+                   reply->result ? context_.quote(error_text(*reply->result)) : reply->result.error().text);
     }
     return true;
 }

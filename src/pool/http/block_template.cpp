@@ -46,7 +46,7 @@ void check_demands(const Json& result) {
 }
 
 bool lists(const Json& list, const Json& item) {
-    return list.is_array() && std::ranges::count(list.items(), item) > 0;
+    return list.is_array() && std::ranges::contains(list.items(), item);
 }
 
 u32 read_u32(const Json& value) {

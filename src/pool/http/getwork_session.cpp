@@ -42,11 +42,12 @@ std::size_t GetworkSession::fetches_wanted(Time now) const {
 
 void GetworkSession::take(const RpcReply& reply, Source source, Time now) {
     if (switch_to_stratum(reply)) return;
-    if (reply.error && reply.error->code == RpcError::no_such_method && source == Source::fetch) {
+    if (!reply.result && reply.result.error().code == RpcError::no_such_method && source == Source::fetch) {
         throw Refusal("it has no getwork; to mine solo with getblocktemplate, give --coinbase-addr");
     }
-    if (reply.error) throw std::invalid_argument("getwork: " + reply.error->text);
-    Getwork work = parse_getwork(reply.result, context().pool.conventions);
+    if (!reply.result) throw std::invalid_argument("getwork: " + reply.result.error().text);
+    const Json& result = *reply.result;
+    Getwork work = parse_getwork(result, context().pool.conventions);
     if (const std::string path = reply.header("x-long-polling"); !path.empty()) {
         long_poll(reply, path, fetch_request());
     }
@@ -64,7 +65,7 @@ void GetworkSession::take(const RpcReply& reply, Source source, Time now) {
     const Digest parent = previous_block(work.header);
     const bool new_block = std::exchange(previous_block_, parent) != parent;
     const bool announced = source == Source::long_poll;
-    const bool keeps_old = reply.result["submitold"].is_true() || context().settings.submit_stale;
+    const bool keeps_old = result["submitold"].is_true() || context().settings.submit_stale;
     if (new_block || (announced && !keeps_old)) lease_ = new_lease();
     if (new_block || announced) cancel_fetches();
 
@@ -122,12 +123,12 @@ bool GetworkSession::settle(Submission& submission, Time now) {
     }
     const std::optional<RpcReply> reply = call.poll(now);
     if (!reply) return false;
-    if (reply->result.is_true() && !reply->error) {
+    if (reply->result && reply->result->is_true()) {
         listener.on_accepted(submission.claim);
         if (submission.claim.is_block) refresh_at_once();
     } else {
         std::string reason = context().quote(reply->header("x-reject-reason"));
-        if (reason.empty()) reason = reply->error ? reply->error->text : "no reason given";
+        if (reason.empty()) reason = reply->result ? "no reason given" : reply->result.error().text;
         listener.on_rejected(submission.claim, reason);
     }
     return true;

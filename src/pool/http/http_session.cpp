@@ -97,9 +97,8 @@ void HttpSession::tend_long_poll(Time now) {
 void HttpSession::watch_network_rate(Time now) {
     if (!context_.pool.network_rate.max) return;
     const std::optional<RpcReply> reply = mining_info_.poll(now);
-    if (reply && reply->result["networkhashps"].is_number()) {
-        context_.listener.on_network_rate(reply->result["networkhashps"].number());
-    }
+    const Json rate = reply ? reply->result.value_or(nullptr)["networkhashps"] : Json{};
+    if (rate.is_number()) context_.listener.on_network_rate(rate.number());
 }
 
 }  // namespace lodeminer::pool

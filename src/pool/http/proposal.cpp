@@ -1,6 +1,6 @@
 #include "pool/http/proposal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lodeminer::pool {
 namespace {
@@ -15,13 +15,14 @@ RpcRequest request_for(const SoloJob& job) {
 
 // The chain has moved on, or the node insists on the proof of work.
 bool says_nothing_of_the_block(std::string_view reason) {
-    return reason.find("inconclusive") != std::string_view::npos || reason == "high-hash";
+    return reason.contains("inconclusive") || reason == "high-hash";
 }
 
 // Empty if there is none. It is safe to show.
 std::string objection(const SessionContext& context, const RpcReply& reply) {
-    if (reply.error) return reply.error->code == RpcError::undecodable ? reply.error->text : "";
-    const Json reason = reply.result.is_object() ? reply.result["reject-reason"] : reply.result;
+    const auto& result = reply.result;
+    if (!result) return result.error().code == RpcError::undecodable ? result.error().text : "";
+    const Json reason = result->is_object() ? (*result)["reject-reason"] : *result;
     if (!reason.is_string() || says_nothing_of_the_block(reason.string())) return "";
     return context.quote(reason.string());
 }

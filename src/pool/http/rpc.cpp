@@ -85,14 +85,14 @@ RpcReply RpcCall::read(HttpReply reply) const {
     }
     try {
         const Json message = parse_message(reply.body, limits::reply_values);
-        RpcReply answer{url_, std::move(reply.headers), message["result"]};
-        if (const Json error = message["error"]; !error.is_null()) {
-            answer.error = RpcError{error["code"].is_integer() ? error["code"].integer() : 0,
-                                    context_.quote(conceal(error_text(error), password_))};
-        } else if (reply.status != 200 || !message.has("result")) {
+        auto result = result_of(message).transform_error([&](const Json& error) {
+            return RpcError{error["code"].is_integer() ? error["code"].integer() : 0,
+                            context_.quote(conceal(error_text(error), password_))};
+        });
+        if (result && (reply.status != 200 || !message.has("result"))) {
             throw std::invalid_argument("neither a result nor an error");
         }
-        return answer;
+        return {url_, std::move(reply.headers), std::move(result)};
     } catch (const std::invalid_argument& error) {
         throw ConnectionError(fmt::format("unusable answer to {} (HTTP status {}): {}", request_.method,
                                           reply.status, error.what()));

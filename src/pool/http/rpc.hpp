@@ -1,5 +1,7 @@
 #pragma once
 
+#include <expected>
+
 #include "pool/limits.hpp"
 #include "pool/session.hpp"
 #include "support/json.hpp"
@@ -33,8 +35,7 @@ struct RpcError {
 struct RpcReply {
     Url url;  // after any redirects
     decltype(HttpReply::headers) headers;
-    Json result;
-    std::optional<RpcError> error;
+    std::expected<Json, RpcError> result;
 
     // Empty if there is none. `name` is in lower case.
     std::string header(std::string_view name) const;

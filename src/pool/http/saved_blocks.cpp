@@ -1,6 +1,6 @@
 #include "pool/http/saved_blocks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>

@@ -64,32 +64,32 @@ RpcRequest SoloSession::template_request(const Json& long_poll_id) const {
 void SoloSession::take(const RpcReply& reply, Source source, Time now) {
     if (question() == Question::algorithm && source == Source::fetch) {
         // An error only means that the node does not say.
-        check_algorithm(reply.result["pow_algo"]);
+        check_algorithm(reply.result.value_or(nullptr)["pow_algo"]);
         asked_algorithm_ = true;
         return;
     }
-    if (reply.error) {
-        const std::string complaint = fmt::format("{}: {}", fetch_request().method, reply.error->text);
+    if (!reply.result) {
+        const RpcError& error = reply.result.error();
+        const std::string complaint = fmt::format("{}: {}", fetch_request().method, error.text);
         if (source == Source::long_poll) throw std::invalid_argument(complaint);
-        if (adapt_request(*reply.error)) return;
-        const std::int64_t code = reply.error->code;
-        if (code == RpcError::no_such_method || code == RpcError::bad_argument) throw Refusal(complaint);
+        if (adapt_request(error)) return;
+        if (error.code == RpcError::no_such_method || error.code == RpcError::bad_argument)
+            throw Refusal(complaint);
         throw std::invalid_argument(complaint);
     }
     if (question() == Question::address) {
-        take_address(reply);
+        take_address(*reply.result);
     } else {
         take_template(reply, now);
     }
 }
 
-void SoloSession::take_address(const RpcReply& reply) {
+void SoloSession::take_address(const Json& result) {
     const std::string& address = context().settings.coinbase_address;
-    if (!field("isvalid", reply.result["isvalid"], std::mem_fn(&Json::boolean))) {
+    if (!field("isvalid", result["isvalid"], std::mem_fn(&Json::boolean))) {
         throw Refusal(fmt::format("it calls the address {} invalid", address));
     }
-    if (reply.result.has("scriptPubKey"))
-        payout_script_ = field("scriptPubKey", reply.result["scriptPubKey"], read_hex);
+    if (result.has("scriptPubKey")) payout_script_ = field("scriptPubKey", result["scriptPubKey"], read_hex);
     if (payout_script_.empty()) {
         throw Refusal(fmt::format(
             "it does not say which script pays {}; try getwork, without --coinbase-addr", address));
@@ -102,14 +102,14 @@ bool SoloSession::adapt_request(const RpcError& error) {
     if (error.code == RpcError::wrong_usage) return std::exchange(names_algorithm_, false);
     // Litecoin and its kin want this rule named even while it is not in force. Once it is, the template says
     // so and is refused.
-    if (error.code == RpcError::bad_argument && error.text.find("mweb") != std::string::npos) {
+    if (error.code == RpcError::bad_argument && error.text.contains("mweb")) {
         return !std::exchange(names_mweb_, true);
     }
     return false;
 }
 
 void SoloSession::take_template(const RpcReply& reply, Time now) {
-    const Json& result = reply.result;
+    const Json& result = *reply.result;
     BlockTemplate block = parse_block_template(result, context().pool.conventions);
     check_version(block.header.version());
     check_algorithm(result["pow_algo"]);

@@ -30,7 +30,7 @@ private:
     void take(const RpcReply& reply, Source source, Time now) override;
 
     RpcRequest template_request(const Json& long_poll_id) const;
-    void take_address(const RpcReply& reply);
+    void take_address(const Json& result);
     // True if the error asks for another form of request, which the next one will have.
     bool adapt_request(const RpcError& error);
     void take_template(const RpcReply& reply, Time now);

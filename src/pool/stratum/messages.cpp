@@ -52,7 +52,7 @@ unsigned read_port(const Json& value) {
 std::string read_host(const Json& value) {
     const std::string host = read_id(value);
     if (host.find_first_of("/@?#") != std::string::npos) throw std::invalid_argument("not a host name");
-    const bool bare_ipv6 = host.find(':') != std::string::npos && !host.starts_with('[');
+    const bool bare_ipv6 = host.contains(':') && !host.starts_with('[');
     return parse_url(bare_ipv6 ? "[" + host + "]" : host).url.host;
 }
 

@@ -15,7 +15,7 @@ Json request(std::int64_t id, std::string_view method, const Json& params) {
     return Json::object({{"id", id}, {"method", method}, {"params", params}});
 }
 
-bool granted(const Json& reply) { return reply["result"].is_true() && reply["error"].is_null(); }
+bool granted(const Json& reply) { return result_of(reply).value_or(false).is_true(); }
 
 }  // namespace
 
@@ -109,7 +109,7 @@ void StratumSession::on_reply(const Json& reply) {
 }
 
 void StratumSession::on_subscribed(const Json& reply) {
-    if (!reply["error"].is_null() || reply["result"].is_null()) {
+    if (result_of(reply).value_or(nullptr).is_null()) {
         if (std::exchange(phase_, Phase::subscribing_plainly) == Phase::subscribing) {
             send(request(subscribe_id, "mining.subscribe", Json::array({})));
             return;

@@ -85,7 +85,7 @@ enum : unsigned {
     cudaDeviceScheduleBlockingSync = 4,
 };
 
-constexpr int CUDART_VERSION = 13000;
+constexpr int CUDART_VERSION = 13010;
 
 using cudaStream_t = struct CUstream_st*;
 
