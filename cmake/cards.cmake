@@ -4,14 +4,14 @@
 set(oldest_architecture 75)
 
 # The supported architectures that nvcc knows, oldest first.
-function(list_known_architectures known)
+function(list_known_architectures result)
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE codes COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX MATCHALL "[0-9]+" codes "${codes}")
   list(SORT codes COMPARE NATURAL)
   list(REMOVE_DUPLICATES codes)
   list(FIND codes ${oldest_architecture} first)
-  list(SUBLIST codes ${first} -1 ${known})
-  return(PROPAGATE ${known})
+  list(SUBLIST codes ${first} -1 ${result})
+  return(PROPAGATE ${result})
 endfunction()
 
 # Those of this machine's supported cards. A card newer than nvcc gets the newest, whose PTX the driver translates.
