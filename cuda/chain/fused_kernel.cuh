@@ -45,14 +45,17 @@ struct TableLayout {
     }
 };
 
-DEVICE void sync_team() { sync_at(1 + threadIdx.x / team_size, team_size); }
+// The shuffle shows the compiler that a warp's lanes agree on it. Without that, skunk loses 4% on an H200.
+DEVICE u32 team_in_block() { return __shfl_sync(whole_warp, threadIdx.x / team_size, 0); }
+
+DEVICE void sync_team(u32 team) { sync_at(1 + team, team_size); }
 
 // The ticket goes round through device memory, because a table may fill all of a small card's shared memory.
-DEVICE u32 draw_ticket(const Pass& pass) {
+DEVICE u32 draw_ticket(const Pass& pass, u32 team) {
     u32& drawn = pass.team_tickets[(blockIdx.x * blockDim.x + threadIdx.x) / team_size];
-    sync_team();
+    sync_team(team);
     if (threadIdx.x % team_size == 0) drawn = atomicAdd(&pass.tickets->value, 1U);
-    sync_team();
+    sync_team(team);
     return drawn;
 }
 
@@ -77,11 +80,12 @@ __global__ void __launch_bounds__(Threads, 1)
     run_fused_pass(const __grid_constant__ Pass pass, const u32 shift_changes) {
     using Tables = TableLayout<Runs...>;
     Tables::fill();
+    const u32 team = team_in_block();
     const RouteLists& lists = pass.lists;
-    if (shift_changes != 0 && threadIdx.x / team_size % 2 != 0) sync_remaining_threads();
+    if (shift_changes != 0 && team % 2 != 0) sync_remaining_threads();
     while (true) {
         // Teams take the routes in turn, so that they are not all in the same hash at once.
-        const u32 ticket = draw_ticket(pass);
+        const u32 ticket = draw_ticket(pass, team);
         const u32 route = ticket % lists.routes;
         const u32 first = ticket / lists.routes * team_size;
         if (first >= lists.capacity) return;
@@ -95,7 +99,7 @@ __global__ void __launch_bounds__(Threads, 1)
 #pragma unroll 1
         for (u32 i = 0; i < program.operations.size(); ++i) {
             if ((shift_changes >> i & 1) != 0) sync_remaining_threads();
-            sync_team();
+            sync_team(team);
             (run_if_named<Tables, Runs>(program.operations[i], value, pass, pass.goal.first_nonce + place) ||
              ...);
         }
