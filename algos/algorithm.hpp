@@ -26,7 +26,7 @@ struct KnownAnswer {
 // All that the miner knows of an algorithm.
 struct Algorithm {
     std::string_view name;
-    SmallList<std::string_view, 3> aliases = {};
+    SmallList<std::string_view, 4> aliases = {};
     std::string_view coins;  // one line for --list-algos, with the chains' state
     const Chain& chain;
     ScanHash scanhash;
@@ -40,7 +40,13 @@ struct Algorithm {
 
 std::span<const Algorithm> algorithms();
 
-// By name or alias, in any case. Null if there is none.
+// In lower case, and without the hyphens, underscores and blanks on which pools disagree.
+std::string plain_name(std::string_view name);
+
+// By name or alias, in any spelling of the same plain name. Null if there is none.
 const Algorithm* find_algorithm(std::string_view name);
+
+// The plain names of algorithms that other miners have and we lack.
+std::span<const std::string_view> unsupported_algorithms();
 
 }  // namespace lodeminer

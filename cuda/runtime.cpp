@@ -5,8 +5,10 @@
 namespace lodeminer::cuda {
 
 void check(cudaError_t status, std::string_view call) {
-    if (status != cudaSuccess)
-        throw DeviceError(std::string{call} + " failed: " + cudaGetErrorString(status));
+    if (status == cudaSuccess) return;
+    const std::string message = std::string{call} + " failed: " + cudaGetErrorString(status);
+    if (status == cudaErrorMemoryAllocation) throw OutOfDeviceMemory(message);
+    throw DeviceError(message);
 }
 
 Stream make_stream() {

@@ -74,7 +74,7 @@ struct Grid {
 template <class... Parameters>
 Grid resident_grid(const Card& card, void (*kernel)(Parameters...), u32 threads, u32 shared_bytes = 0) {
     if (shared_bytes > card.shared_bytes)
-        throw DeviceError("a kernel needs more shared memory than the card has");
+        throw OutOfDeviceMemory("a kernel needs more shared memory than the card has");
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(shared_bytes)),
           "cudaFuncSetAttribute");

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "lodeminer/digest.hpp"
+#include "lodeminer/small_list.hpp"
 
 namespace lodeminer {
 
@@ -19,6 +20,8 @@ struct NodeAlgorithm {
 struct Conventions {
     // The share target is 0xffff * 2^208 * difficulty_factor / difficulty.
     double difficulty_factor = 1;
+    // The factors of pool programs that count otherwise.
+    SmallList<double, 2> other_factors = {};
     Digest (*coinbase_hash)(ByteView coinbase) = nullptr;
     Digest (*merkle_parent)(const Digest& left, const Digest& right) = nullptr;
     // phi2: a header may continue with a state root and a UTXO root.

@@ -15,6 +15,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+// The device lacks the memory for this chain or puzzle, but is sound and may take another.
+class OutOfDeviceMemory : public DeviceError {
+public:
+    using DeviceError::DeviceError;
+};
+
 // The outcome of one batch.
 struct Candidates {
     static constexpr u32 capacity = 1024;

@@ -44,4 +44,7 @@ struct Target {
     bool operator==(const Target&) const = default;
 };
 
+inline Target easier(const Target& one, const Target& other) { return one.met_by(other.limit) ? one : other; }
+inline Target harder(const Target& one, const Target& other) { return one.met_by(other.limit) ? other : one; }
+
 }  // namespace lodeminer

@@ -45,6 +45,8 @@ public:
     virtual void withdraw() = 0;
     // How many more puzzles would keep every device from waiting. Zero while there are enough.
     virtual u64 puzzles_wanted() const = 0;
+    // False while every device lacks the memory for this algorithm.
+    virtual bool can_mine(const std::string& /*algorithm*/) const { return true; }
 };
 
 // Where devices report. Safe to call from any thread, and never blocks.

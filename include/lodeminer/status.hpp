@@ -15,6 +15,7 @@ namespace lodeminer {
 struct ShareCounts {
     u64 accepted = 0;
     u64 rejected = 0;
+    u64 unanswered = 0;
     u64 stale = 0;  // never sent, because their job or connection had ended
     u64 blocks = 0;
     double credited_hashes = 0;  // the work that the accepted shares stand for
@@ -30,6 +31,7 @@ struct PoolStatus {
     std::string user;  // empty for HTTP pools
     std::string algorithm;
     PoolState state = PoolState::standby;
+    std::string trouble;  // why work for it is not credited, if that is known
     ShareCounts shares;
     std::string job_id;
     std::optional<u64> height;
@@ -54,6 +56,14 @@ struct WorkerStatus {
     u64 solutions = 0;
     u64 wrong_results = 0;
     u64 batch_size = 0;
+    u64 right_results = 0;  // the solutions, and the easier finds that only test the device
+
+    // The part of its results that failed the CPU check.
+    double error_rate() const {
+        return wrong_results == 0
+                   ? 0
+                   : static_cast<double>(wrong_results) / static_cast<double>(wrong_results + right_results);
+    }
 };
 
 struct RigStatus {

@@ -2,9 +2,9 @@ find_package(spdlog REQUIRED)
 
 add_library(
   lodeminer_options STATIC
-  options/command_line.cpp options/config_file.cpp options/config_source.cpp options/load.cpp options/manual.cpp
-  options/option.cpp options/pool_list.cpp options/table.cpp options/table_pools.cpp options/text.cpp
-  options/values.cpp)
+  options/command_line.cpp options/config_file.cpp options/config_source.cpp options/load.cpp options/logins.cpp
+  options/manual.cpp options/option.cpp options/pairing.cpp options/pool_list.cpp options/table.cpp
+  options/table_pools.cpp options/text.cpp options/values.cpp)
 target_link_libraries(lodeminer_options PUBLIC lodeminer_algos lodeminer_monitor lodeminer_pool CURL::libcurl)
 
 # All but main(), which chooses between real and pretend GPUs when it is linked.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <thread>
 
@@ -19,11 +20,20 @@ bool is_number(std::string_view text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
-// "GeForce GTX 1070" becomes "geforcegtx1070".
-std::string squeezed(std::string_view name) {
-    std::string letters = lower_case(name);
-    std::erase_if(letters, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
-    return letters;
+// Whether `item` spells some of the name's words in a row, as "rtx4090" does those of "NVIDIA GeForce RTX
+// 4090".
+bool names_model(std::string_view item, std::string name) {
+    const std::string wanted = plain_name(item);
+    std::ranges::replace(name, '-', ' ');
+    const std::vector<std::string_view> words = split(name, ' ');
+    for (std::size_t first = 0; first < words.size(); ++first) {
+        std::string spelled;
+        for (const std::string_view word : words | std::views::drop(first)) {
+            spelled += plain_name(word);
+            if (!wanted.empty() && spelled == wanted) return true;
+        }
+    }
+    return false;
 }
 
 // nvidia-smi prints eight digits for the domain, CUDA four, and lspci often none.
@@ -42,7 +52,7 @@ bool matches(const GpuInfo& card, std::string_view item) {
     // A UUID may be cut short at any of its dashes.
     if (lower_case(item).starts_with("gpu-"))
         return (lower_case(card.uuid) + '-').starts_with(lower_case(item) + '-');
-    return !squeezed(item).empty() && squeezed(card.name).contains(squeezed(item));
+    return names_model(item, card.name);
 }
 
 // "NAME#2" is the second card of that name.

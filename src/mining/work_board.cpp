@@ -18,6 +18,32 @@ void WorkBoard::withdraw() {
     const std::scoped_lock lock{mutex_};
     live_.clear();
     ++generation_;
+    work_arrived_.notify_all();
+}
+
+bool WorkBoard::can_mine(const std::string& algorithm) const {
+    const std::scoped_lock lock{mutex_};
+    const auto now = std::chrono::steady_clock::now();
+    const std::size_t unable = std::ranges::count_if(declined_until_, [&](const auto& entry) {
+        return entry.first.first == algorithm && now < entry.second;
+    });
+    return unable == 0 || unable < enlisted_;
+}
+
+void WorkBoard::enlist() {
+    const std::scoped_lock lock{mutex_};
+    ++enlisted_;
+}
+
+void WorkBoard::decline(const std::string& algorithm) {
+    const std::scoped_lock lock{mutex_};
+    declined_until_[{algorithm, std::this_thread::get_id()}] =
+        std::chrono::steady_clock::now() + declined_for;
+}
+
+void WorkBoard::wait_until_stale(const Work& work, const std::stop_token& stop) {
+    std::unique_lock lock{mutex_};
+    work_arrived_.wait_for(lock, stop, declined_for, [&] { return is_stale(work); });
 }
 
 u64 WorkBoard::puzzles_wanted() const {

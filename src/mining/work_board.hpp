@@ -4,10 +4,12 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <stop_token>
+#include <thread>
 
 #include "lodeminer/job.hpp"
 #include "lodeminer/nonce_range.hpp"
@@ -38,6 +40,15 @@ public:
     void enqueue(std::shared_ptr<const Job> job) override;
     void withdraw() override;
     u64 puzzles_wanted() const override;
+    bool can_mine(const std::string& algorithm) const override;
+
+    // The calling thread is a worker's.
+    void enlist();
+    // The calling worker lacks the memory for this algorithm. That is forgotten after a while, as another
+    // program may only have borrowed it.
+    void decline(const std::string& algorithm);
+    // For work that was declined. Also returns when that is forgotten, or on a stop request.
+    void wait_until_stale(const Work& work, const std::stop_token& stop);
 
     std::optional<Work> try_take();
     // Sleeps until try_take() is worth calling, or a stop is requested.
@@ -49,6 +60,8 @@ public:
     bool is_stale(const Work& work) const { return work.generation != generation_.load(); }
 
 private:
+    static constexpr std::chrono::minutes declined_for{5};
+
     struct Piece {
         u64 puzzle_index = 0;
         NonceRange nonces;
@@ -78,6 +91,8 @@ private:
     const std::function<void()> on_shortage_;
 
     mutable std::mutex mutex_;
+    std::size_t enlisted_ = 0;
+    std::map<std::pair<std::string, std::thread::id>, std::chrono::steady_clock::time_point> declined_until_;
     std::condition_variable_any work_arrived_;
     std::atomic<u64> generation_ = 0;
     std::deque<LiveJob> live_;

@@ -10,8 +10,10 @@ Worker::Worker(DeviceSlot slot, WorkBoard& board, ShareSink& shares, const Log& 
     : slot_(std::move(slot)), board_(board), shares_(shares), log_(log), meter_(rate_window) {}
 
 void Worker::run(const std::stop_token& stop, std::span<const Algorithm* const> algorithms) {
+    algorithms_ = algorithms;
+    board_.enlist();
     Scanner scanner{slot_.open(), slot_.batch_size};
-    for (const Algorithm* algorithm : algorithms) prove(scanner, *algorithm);
+    for (const Algorithm* algorithm : algorithms) fits(*algorithm, [&] { prove(scanner, *algorithm); });
     while (!stop.stop_requested()) {
         if (next_ && (paused_ || board_.is_stale(next_->work))) {
             board_.give_back(std::exchange(next_, std::nullopt)->work);
@@ -51,33 +53,68 @@ void Worker::prove(Scanner& scanner, const Algorithm& algorithm) {
     log_.debug("{}: passed the self-test of {}", slot_.label, algorithm.name);
 }
 
-void Worker::mine(Scanner& scanner, Task task, const std::stop_token& stop) {
-    Work& work = task.work;
-    const Algorithm& algorithm = *find_algorithm(work.job->algorithm());
-    prove(scanner, algorithm);
-    enter(WorkerState::mining);
+bool Worker::fits(const Algorithm& algorithm, const std::function<void()>& use) {
+    try {
+        use();
+        too_large_.erase(&algorithm);
+        return true;
+    } catch (const OutOfDeviceMemory& error) {
+        const std::string cause = fmt::format("{} does not fit its memory: {}", algorithm.name, error.what());
+        const bool is_news = too_large_.insert(&algorithm).second;
+        if (std::ranges::all_of(algorithms_, [&](const Algorithm* one) { return too_large_.contains(one); }))
+            throw DeviceError(cause);
+        if (is_news) log_.warning("{}: {}", slot_.label, cause);
+        board_.decline(std::string{algorithm.name});
+        return false;
+    }
+}
 
-    const double hashes_per_solution = task.puzzle.target.hashes_per_solution();
-    ScanRequest request{.puzzle = std::move(task.puzzle), .nonces = work.nonces};
-    request.on_solution = [&](const Solution& solution) {
-        shares_.post({work.job, work.puzzle_index, solution});
-        count_solution();
+void Worker::mine(Scanner& scanner, Task task, const std::stop_token& stop) {
+    const Algorithm& algorithm = *find_algorithm(task.work.job->algorithm());
+    const bool has_mined = fits(algorithm, [&] {
+        prove(scanner, algorithm);
+        enter(WorkerState::mining);
+        while (scan(scanner, algorithm, task, stop)) continue;
+    });
+    board_.give_back(task.work);
+    if (has_mined) return;
+    enter(WorkerState::waiting_for_work);
+    board_.wait_until_stale(task.work, stop);
+}
+
+bool Worker::scan(Scanner& scanner, const Algorithm& algorithm, Task& task, const std::stop_token& stop) {
+    Work& work = task.work;
+    const Target& target = task.puzzle.target;
+    ScanRequest request{.puzzle = task.puzzle, .nonces = work.nonces};
+    const Target& aim = request.puzzle.target = easier(target, check_.target());
+    const double hashes_per_solution = target.hashes_per_solution();
+    const double hashes_per_find = aim.hashes_per_solution();
+    const auto is_wanted = [&] { return !stop.stop_requested() && !paused_ && !board_.is_stale(work); };
+
+    request.on_solution = [&](const Solution& found) {
+        if (target.met_by(found.digest)) {
+            shares_.post({work.job, work.puzzle_index, found});
+            ++solutions_in_batch_;
+        }
+        count_right_result();
     };
     request.on_wrong_result = [&](u32 nonce) { count_wrong_result(nonce); };
     request.on_batch = [&](u64 hashes) {
-        count_batch(hashes, static_cast<double>(hashes) / hashes_per_solution);
-        if (stop.stop_requested() || paused_ || board_.is_stale(work)) return false;
+        count_batch(hashes, static_cast<double>(hashes) / hashes_per_solution,
+                    static_cast<double>(hashes) / hashes_per_find);
+        if (!is_wanted()) return false;
         if (!next_) next_ = take_task();
-        return true;
+        return aim == easier(target, check_.target());
     };
     work.nonces.take(algorithm.scanhash(scanner, request).hashes);
-    board_.give_back(work);
+    return !work.nonces.empty() && is_wanted();
 }
 
-void Worker::count_solution() {
-    ++solutions_in_batch_;
+void Worker::count_right_result() {
+    has_found_in_batch_ = true;
     wrong_results_in_a_row_ = 0;
     const std::scoped_lock lock{mutex_};
+    ++tally_.right_results;
     ++pulse_.beats;
 }
 
@@ -90,10 +127,10 @@ void Worker::count_wrong_result(u32 nonce) {
     }
 }
 
-void Worker::count_batch(u64 hashes, double expected_solutions) {
-    missed_solutions_ = solutions_in_batch_ > 0 ? 0 : missed_solutions_ + expected_solutions;
-    if (missed_solutions_ > max_missed_solutions) {
-        throw DeviceError(fmt::format("no solutions where {:.0f} were expected", missed_solutions_));
+void Worker::count_batch(u64 hashes, double expected_solutions, double expected_finds) {
+    missed_finds_ = std::exchange(has_found_in_batch_, false) ? 0 : missed_finds_ + expected_finds;
+    if (missed_finds_ > max_missed_finds) {
+        throw DeviceError(fmt::format("no results where {:.0f} were expected", missed_finds_));
     }
     const std::scoped_lock lock{mutex_};
     ++pulse_.beats;
@@ -102,6 +139,7 @@ void Worker::count_batch(u64 hashes, double expected_solutions) {
     tally_.solutions += std::exchange(solutions_in_batch_, 0);
     tally_.expected_solutions += expected_solutions;
     meter_.record(tally_.time, hashes);
+    check_.record(tally_.time, hashes);
     tally_.hash_rate = meter_.rate();
     batch_size_ = hashes;
 }
@@ -109,7 +147,10 @@ void Worker::count_batch(u64 hashes, double expected_solutions) {
 void Worker::enter(WorkerState state) {
     const std::scoped_lock lock{mutex_};
     if (pulse_.state == WorkerState::failed) return;
-    if (state == WorkerState::mining && pulse_.state != state) meter_.resume(Clock::now());
+    if (state == WorkerState::mining && pulse_.state != state) {
+        meter_.resume(Clock::now());
+        check_.resume(Clock::now());
+    }
     pulse_ = {state, pulse_.beats + 1};
 }
 
@@ -129,7 +170,8 @@ WorkerStatus Worker::status() const {
             .hashes = tally_.hashes,
             .solutions = tally_.solutions,
             .wrong_results = tally_.wrong_results,
-            .batch_size = batch_size_};
+            .batch_size = batch_size_,
+            .right_results = tally_.right_results};
 }
 
 Tally Worker::tally() const {

@@ -2,11 +2,13 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <set>
 #include <stop_token>
 #include <vector>
 
 #include "algos/algorithm.hpp"
 #include "lodeminer/status.hpp"
+#include "mining/check_target.hpp"
 #include "mining/device_slot.hpp"
 #include "mining/rate_meter.hpp"
 #include "mining/work_board.hpp"
@@ -21,6 +23,7 @@ struct Tally {
     u64 hashes = 0;
     u64 solutions = 0;
     double expected_solutions = 0;
+    u64 right_results = 0;
     u64 wrong_results = 0;
 };
 
@@ -34,13 +37,14 @@ struct Pulse {
 class Worker {
 public:
     static constexpr u64 max_wrong_results_in_a_row = 5;
-    // A sound device misses this many expected solutions in a row once in e^40 times.
-    static constexpr double max_missed_solutions = 40;
+    // A sound device misses this many expected finds in a row once in e^40 times.
+    static constexpr double max_missed_finds = 40;
 
     Worker(DeviceSlot slot, WorkBoard& board, ShareSink& shares, const Log& log, Seconds rate_window);
 
     // Opens the device, tests it on `algorithms`, and mines until a stop is requested. A GPU is also tested
-    // on any other algorithm before it mines it. Throws DeviceError if the device fails or cannot be trusted.
+    // on any other algorithm before it mines it. It sits out an algorithm that does not fit its memory.
+    // Throws DeviceError if the device fails, cannot be trusted or fits none of `algorithms`.
     void run(const std::stop_token& stop, std::span<const Algorithm* const> algorithms);
 
     // Takes effect within two batches. The worker's work goes back on the board meanwhile.
@@ -63,10 +67,14 @@ private:
     std::optional<Task> take_task();
     void rest(const std::stop_token& stop);
     void prove(Scanner& scanner, const Algorithm& algorithm);
+    // False if the device lacks the memory for what `use` does with it.
+    bool fits(const Algorithm& algorithm, const std::function<void()>& use);
     void mine(Scanner& scanner, Task task, const std::stop_token& stop);
-    void count_solution();
+    // Until the work is done or unwanted, and then false, or until the check target has moved.
+    bool scan(Scanner& scanner, const Algorithm& algorithm, Task& task, const std::stop_token& stop);
+    void count_right_result();
     void count_wrong_result(u32 nonce);
-    void count_batch(u64 hashes, double expected_solutions);
+    void count_batch(u64 hashes, double expected_solutions, double expected_finds);
     void enter(WorkerState state);
 
     const DeviceSlot slot_;
@@ -76,10 +84,14 @@ private:
 
     // The worker's thread alone uses these.
     std::optional<Task> next_;
+    std::span<const Algorithm* const> algorithms_;
     std::vector<const Algorithm*> proven_;
+    std::set<const Algorithm*> too_large_;
+    CheckTarget check_;
     u64 solutions_in_batch_ = 0;
+    bool has_found_in_batch_ = false;
     u64 wrong_results_in_a_row_ = 0;
-    double missed_solutions_ = 0;
+    double missed_finds_ = 0;
 
     mutable std::mutex mutex_;
     std::condition_variable_any resumed_;

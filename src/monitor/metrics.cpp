@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "monitor/health.hpp"
 #include "support/json.hpp"
 #include "support/version.hpp"
 
@@ -74,6 +75,8 @@ void add_card(Exposition& out, const Card& card) {
     out.add("card_hashes_total", gpu, work.hashes, "Hashes computed.");
     out.add("card_solutions_total", gpu, work.solutions, "Solutions that passed the CPU check.");
     out.add("card_wrong_results_total", gpu, work.wrong_results, "Results that failed the CPU check.");
+    out.add("card_right_results_total", gpu, work.right_results, "Results that passed it, solutions or not.");
+    out.add("card_error_ratio", gpu, work.error_rate(), "The part of all results that failed it.");
 
     const CardReading& reading = card.reading;
     out.add("card_temperature_celsius", gpu, reading.celsius, "Temperature of the die.");
@@ -100,7 +103,7 @@ void add_pool(Exposition& out, const PoolStatus& status, std::size_t index) {
     out.add("pool_blocks_total", pool, shares.blocks, "Blocks found.");
     for (const auto& [result, count] :
          {std::pair{"accepted", shares.accepted}, std::pair{"rejected", shares.rejected},
-          std::pair{"stale", shares.stale}}) {
+          std::pair{"unanswered", shares.unanswered}, std::pair{"stale", shares.stale}}) {
         out.add("pool_shares_total", pool + "," + label("result", result), count, "Shares by result.");
     }
     for (const auto& [reason, count] : shares.reject_reasons) {
@@ -116,7 +119,9 @@ std::string prometheus_metrics(const Snapshot& snapshot) {
     Exposition out;
     out.add("info", label("version", version()) + "," + label("algorithm", rig.algorithm), 1,
             "The version and the current algorithm.");
-    out.add("earning", "", health_of(snapshot).earning, "1 while some card is hashing a pool's work.");
+    const Health health = health_of(snapshot);
+    out.add("earning", "", health.earning, "1 while some card is hashing work that a pool credits.");
+    out.add("health_info", label("summary", health.summary), 1, "What the health check says.");
     out.add("uptime_seconds", "", rig.uptime.count(), "Time since the miner was started.");
     out.add("restarts_total", "", rig.restarts, "Restarts after a fault.");
     out.add("hashes_per_second", "", total_rate(rig), "The rig's hash rate.");

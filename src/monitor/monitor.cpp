@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "monitor/card_table.hpp"
+#include "monitor/health.hpp"
 #include "monitor/heat_guard.hpp"
 #include "monitor/site.hpp"
 #include "monitor/text_server.hpp"
@@ -81,6 +82,7 @@ struct Monitor::Parts {
             const std::scoped_lock lock{history_mutex};
             history.add(now.rig, Clock::now() - started, now.unix_time);
         }
+        if (!now.rig.pools.empty()) health_log.note(now);
         if (heat_guard && sensors_due) heat_guard->check(now);
         if (settings.table_interval.count() > 0 && Clock::now() - last_table >= settings.table_interval) {
             last_table = Clock::now();
@@ -98,6 +100,7 @@ struct Monitor::Parts {
     Sensors sensors;
     std::mutex history_mutex;
     History history;
+    HealthLog health_log{log};
     std::optional<HeatGuard> heat_guard;
     // Last, so that their threads stop first.
     std::optional<TextServer> api;

@@ -111,6 +111,12 @@ bool names_loopback(std::string_view host) {
     return is_loopback(parts.host) && (!parts.port || parse_decimal<std::uint16_t>(*parts.port));
 }
 
+bool is_public_name(std::string_view host) {
+    const std::string name = lower_case(split_port(host).host);
+    const bool is_address = name.contains(':') || name.find_first_not_of("0123456789.") == std::string::npos;
+    return !is_address && name.contains('.') && !name.ends_with(".local");
+}
+
 std::vector<AccessRule> parse_api_allow(std::string_view text) {
     std::vector<AccessRule> rules;
     while (!text.empty()) {

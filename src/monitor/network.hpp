@@ -34,6 +34,10 @@ bool is_loopback(const std::string& address);
 // Whether an HTTP Host header, with or without a port, is localhost or a loopback address.
 bool names_loopback(std::string_view host);
 
+// Whether an HTTP Host header names a domain that anyone could have registered, and so not an address or a
+// machine of the local network.
+bool is_public_name(std::string_view host);
+
 enum class Access { none, read, control };
 
 // The IPv4 clients whose address, in host order, equals `network` under `mask`.

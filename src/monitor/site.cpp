@@ -1,5 +1,6 @@
 #include "monitor/site.hpp"
 
+#include "monitor/health.hpp"
 #include "monitor/metrics.hpp"
 #include "monitor/status_json.hpp"
 

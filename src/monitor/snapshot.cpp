@@ -16,6 +16,7 @@ void add_work(WorkerStatus& total, const WorkerStatus& worker) {
     total.hash_rate += worker.hash_rate;
     total.hashes += worker.hashes;
     total.solutions += worker.solutions;
+    total.right_results += worker.right_results;
     total.wrong_results += worker.wrong_results;
 }
 
@@ -65,6 +66,7 @@ ShareCounts total_shares(const RigStatus& rig) {
     for (const PoolStatus& pool : rig.pools) {
         total.accepted += pool.shares.accepted;
         total.rejected += pool.shares.rejected;
+        total.unanswered += pool.shares.unanswered;
         total.stale += pool.shares.stale;
         total.blocks += pool.shares.blocks;
         total.credited_hashes += pool.shares.credited_hashes;
@@ -107,17 +109,6 @@ std::string_view name_of(PoolState state) {
         case PoolState::waiting_to_retry: break;
     }
     return "waiting_to_retry";
-}
-
-Health health_of(const Snapshot& snapshot) {
-    if (!snapshot.rig.pools.empty() && current_pool(snapshot.rig).state != PoolState::mining) {
-        return {false, "no work from the pool"};
-    }
-    const std::size_t mining = std::ranges::count_if(
-        snapshot.cards, [](const Card& card) { return card.work.state == WorkerState::mining; });
-    if (mining == 0) return {false, "no card is mining"};
-    if (mining == snapshot.cards.size()) return {true, "ok"};
-    return {true, fmt::format("only {} of {} cards mining", mining, snapshot.cards.size())};
 }
 
 }  // namespace lodeminer::monitor

@@ -50,11 +50,4 @@ int gpu_number(const RigStatus& rig, std::size_t worker);
 std::string_view name_of(WorkerState state);
 std::string_view name_of(PoolState state);
 
-struct Health {
-    bool earning = false;  // some card is hashing work that a pool wants
-    std::string summary;   // "ok", or what is wrong; never holds outside text
-};
-
-Health health_of(const Snapshot& snapshot);
-
 }  // namespace lodeminer::monitor

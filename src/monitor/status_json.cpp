@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "monitor/health.hpp"
 #include "support/version.hpp"
 
 namespace lodeminer::monitor {
@@ -16,6 +17,7 @@ Json shares_json(const ShareCounts& shares) {
     const Json::Members reasons{shares.reject_reasons.begin(), shares.reject_reasons.end()};
     return Json::object({{"accepted", shares.accepted},
                          {"rejected", shares.rejected},
+                         {"unanswered", shares.unanswered},
                          {"stale", shares.stale},
                          {"blocks", shares.blocks},
                          {"best_difficulty", shares.best_difficulty},
@@ -34,6 +36,8 @@ Json card_json(const Card& card) {
                          {"hashes", card.work.hashes},
                          {"solutions", card.work.solutions},
                          {"wrong_results", card.work.wrong_results},
+                         {"right_results", card.work.right_results},
+                         {"error_rate", card.work.error_rate()},
                          {"celsius", or_null(card.reading.celsius)},
                          {"fan_percent", or_null(card.reading.fan_percent)},
                          {"watts", or_null(card.reading.watts)},
@@ -50,6 +54,7 @@ Json pool_json(const PoolStatus& pool) {
          {"user", pool.user},
          {"algorithm", pool.algorithm},
          {"state", name_of(pool.state)},
+         {"trouble", pool.trouble.empty() ? Json{} : Json{pool.trouble}},
          {"height", or_null(pool.height)},
          {"difficulty", pool.difficulty},
          {"network_difficulty", pool.network_difficulty},

@@ -6,12 +6,13 @@
 #include "monitor/network.hpp"
 #include "monitor/rig.hpp"
 #include "monitor/snapshot.hpp"
+#include "monitor/text_request.hpp"
 #include "support/log.hpp"
 
 namespace lodeminer::monitor {
 
 struct TextReply {
-    std::string bytes;                 // ending in NUL; none for an unknown command
+    std::string bytes;                 // none for an unknown command
     std::function<void()> afterwards;  // if set, to be called once they have been sent
 };
 
@@ -20,16 +21,14 @@ class TextCommands {
 public:
     TextCommands(SnapshotSource snapshot, Rig rig, Log log);
 
-    // `request` is COMMAND[|ARGUMENT[|]] or GET /COMMAND[/ARGUMENT], with or without a line ending.
-    TextReply answer(std::string_view request, Access access);
+    TextReply answer(std::string_view text, Access access);
 
 private:
-    struct Request;
-
-    static Request parse(std::string_view text);
-    std::optional<std::string> report(const Request& request, bool may_control) const;
-    TextReply control(const Request& request) const;
-    TextReply refuse(const Request& request);
+    // Nothing for an unknown command.
+    std::optional<TextReply> obey(const TextRequest& request, Access access);
+    std::optional<std::string> report(const TextRequest& request, bool may_control) const;
+    TextReply control(const TextRequest& request) const;
+    TextReply refuse(const TextRequest& request);
 
     SnapshotSource snapshot_;
     Rig rig_;

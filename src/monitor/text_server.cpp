@@ -60,16 +60,18 @@ void TextServer::read(Client& client) {
     std::array<char, max_request_size + 1> buffer{};
     const ssize_t size = recv(client.socket.get(), buffer.data(), buffer.size(), 0);
     if (size < 0 && must_wait()) return;
-    if (size <= 0) {
+    std::string& request = client.request;
+    if (size < 0 || (size == 0 && (client.stage != Stage::reading || request.empty())))
         client.stage = Stage::done;
-    } else if (client.stage == Stage::reading) {
-        client.stage = Stage::writing;
-        // Clients need not end the line, so the first read is the request. Of a long GET one line will do.
-        const std::string_view request{buffer.data(), static_cast<std::size_t>(size)};
-        if (request.size() <= max_request_size || request.contains('\n')) {
-            client.reply = commands_.answer(request, client.access);
-        }
-    }
+    if (client.stage != Stage::reading) return;
+
+    const bool came_at_once = request.empty();
+    request.append(buffer.data(), static_cast<std::size_t>(size));
+    const bool is_too_long =
+        std::min(request.find('\n'), request.size()) > max_request_size || request.size() > max_header_size;
+    if (!is_too_long && size > 0 && TextRequest::is_unfinished(request, came_at_once)) return;
+    client.stage = Stage::writing;
+    if (!is_too_long) client.reply = commands_.answer(request, client.access);
 }
 
 void TextServer::write(Client& client) {

@@ -12,6 +12,7 @@ namespace lodeminer::monitor {
 class TextServer {
 public:
     static constexpr std::size_t max_request_size = 1024;
+    static constexpr std::size_t max_header_size = 32 * 1024;
 
     TextServer(Listener listener, AccessPolicy policy, TextCommands commands, const Log& log,
                ClientLimits limits = {});
@@ -26,6 +27,7 @@ private:
         Access access;
         std::chrono::steady_clock::time_point deadline;
         Stage stage = Stage::reading;
+        std::string request;
         TextReply reply;  // what is left of it
     };
 

@@ -11,8 +11,13 @@ namespace lodeminer::pool {
 // that lost their pool together do not return together.
 class Backoff {
 public:
-    explicit Backoff(Duration ceiling, unsigned seed = std::random_device{}())
-        : ceiling_(std::max<Duration>(ceiling, std::chrono::milliseconds{200})), random_(seed) {}
+    explicit Backoff(Duration ceiling, unsigned seed = std::random_device{}()) : random_(seed) {
+        set_ceiling(ceiling);
+    }
+
+    void set_ceiling(Duration ceiling) {
+        ceiling_ = std::max<Duration>(ceiling, std::chrono::milliseconds{200});
+    }
 
     Duration next_pause() {
         const Duration doubled = std::chrono::seconds{1U << std::min(setbacks_++, 20U)};
@@ -24,7 +29,7 @@ public:
     void reset() { setbacks_ = 0; }
 
 private:
-    Duration ceiling_;
+    Duration ceiling_{};
     std::mt19937 random_;
     unsigned setbacks_ = 0;
 };

@@ -24,7 +24,12 @@ public:
           failover_({settings_, transport_, jobs_, log_, hash_rate_}, std::move(pools)),
           status_(failover_.status(clock_())) {}
 
-    const Settings& settings() const { return settings_; }
+    void reload(Settings settings, std::vector<PoolSettings> pools) {
+        command([this, settings = std::move(settings), pools = std::move(pools)](Failover& failover) {
+            transport_.configure(settings.transport);
+            failover.reload(std::exchange(settings_, settings), pools);
+        });
+    }
 
     Outcome run(const std::stop_token& stop) {
         // Traffic and shares end a wait at once; this only sets how late a deadline may be noticed.
@@ -39,6 +44,7 @@ public:
             transport_.wait(outcome ? std::chrono::milliseconds{} : longest_wait);
         }
         jobs_.withdraw();
+        failover_.finish();
         return *outcome;
     }
 
@@ -81,9 +87,7 @@ private:
         // Workers can post faster than this takes, so it must not wait for the queue to empty.
         constexpr unsigned most_at_once = 1024;
         for (unsigned count = 0; count < most_at_once; ++count) {
-            const std::optional<Share> share = shares_.front();
-            if (!share || !failover_.offer(*share, now)) return;
-            shares_.pop();
+            if (!shares_.pop_if([&](const Share& share) { return failover_.offer(share, now); })) return;
         }
         wake();
     }
@@ -97,7 +101,7 @@ private:
         }
     }
 
-    const Settings settings_;
+    Settings settings_;
     JobSink& jobs_;
     const Log log_;
     const std::function<double()> hash_rate_;
@@ -138,9 +142,9 @@ void Client::set_url(std::string_view url, ShareCounts earlier_shares) {
     });
 }
 
-void Client::replace_pools(std::vector<PoolSettings> pools) {
-    validate(loop_->settings(), pools);
-    loop_->command([pools = std::move(pools)](Failover& failover) { failover.replace_pools(pools); });
+void Client::reload(Settings settings, std::vector<PoolSettings> pools) {
+    validate(settings, pools);
+    loop_->reload(std::move(settings), std::move(pools));
 }
 
 void Client::post(Share share) { loop_->post(std::move(share)); }

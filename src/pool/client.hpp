@@ -47,9 +47,10 @@ public:
     // Adds a pool like the current one but for this URL and any credentials in it, and prefers it. Throws as
     // parse_url does.
     void set_url(std::string_view url, ShareCounts earlier_shares = {});
-    // A pool whose address, credentials and algorithm are unchanged keeps its connection and its counts.
-    // Throws as the constructor does, and then changes nothing.
-    void replace_pools(std::vector<PoolSettings> pools);
+    // Takes new settings and pools. A pool whose address, credentials and algorithm are unchanged keeps its
+    // counts, and its connection unless that depends on what has changed. Throws as the constructor does, and
+    // then changes nothing.
+    void reload(Settings settings, std::vector<PoolSettings> pools);
 
     void post(Share share) override;
     void want_work() override;

@@ -16,20 +16,21 @@ bool same_account(const PoolSettings& left, const PoolSettings& right) {
 }  // namespace
 
 Failover::Failover(const Surroundings& surroundings, std::vector<PoolSettings> pools)
-    : surroundings_(surroundings) {
+    : surroundings_(surroundings), courier_(surroundings.settings, surroundings.log) {
     replace_pools(std::move(pools));
 }
 
 std::optional<Outcome> Failover::advance(Time now) {
     pools_[current_]->spend(now - std::exchange(last_advance_, now).value_or(now));
     for (const auto& pool : pools_) pool->advance(now, feeder_ != nullptr && feeder_ != pool.get());
+    courier_.advance(now);
     if (limit_ends_run()) return Outcome::limit_reached;
     choose_feeder();
     tend_connections(now);
     return give_up();
 }
 
-std::vector<Pool*> Failover::ranked(std::size_t first) const {
+std::vector<Pool*> Failover::listed_from(std::size_t first) const {
     std::vector<Pool*> enabled;
     for (std::size_t i = 0; i < pools_.size(); ++i) {
         Pool* pool = pools_[(first + i) % pools_.size()].get();
@@ -38,12 +39,18 @@ std::vector<Pool*> Failover::ranked(std::size_t first) const {
     return enabled;
 }
 
+std::vector<Pool*> Failover::ranked() const {
+    std::vector<Pool*> pools = listed_from(preferred_);
+    std::ranges::stable_sort(pools, {}, &Pool::suspended_until);
+    return pools;
+}
+
 std::size_t Failover::index_of(const Pool& pool) const {
     return std::ranges::find(pools_, pool.id(), &Pool::id) - pools_.begin();
 }
 
 void Failover::choose_feeder() {
-    const std::vector<Pool*> pools = ranked(preferred_);
+    const std::vector<Pool*> pools = ranked();
     const auto found = std::ranges::find_if(pools, &Pool::minable);
     Pool* best = found != pools.end() ? *found : nullptr;
     if (feeder_ != nullptr && feeder_ != best) feeder_->stop_feeding();
@@ -69,7 +76,7 @@ void Failover::start_feeding(Pool& pool) {
 
 void Failover::tend_connections(Time now) {
     bool covered = false;
-    for (Pool* pool : ranked(preferred_)) {
+    for (Pool* pool : ranked()) {
         if (covered && pool != feeder_) {
             pool->stand_by(now);
         } else {
@@ -91,14 +98,14 @@ bool Failover::limit_ends_run() {
     Pool& current = *pools_[current_];
     if (!current.turn_is_over()) return false;
     surroundings_.log.notice("The time or shares limit of {} is reached", current.name());
-    Pool& next = *ranked(current_ + 1).front();
+    Pool& next = *listed_from(current_ + 1).front();
     current.begin_turn();
     prefer(next);
     return &next == &current;
 }
 
 std::optional<Outcome> Failover::give_up() const {
-    const std::vector<Pool*> pools = ranked(preferred_);
+    const std::vector<Pool*> pools = ranked();
     if (std::ranges::all_of(pools, &Pool::refused)) return Outcome::refused;
     if (!std::ranges::all_of(pools, [](Pool* pool) { return pool->refused() || pool->out_of_retries(); })) {
         return std::nullopt;
@@ -117,7 +124,7 @@ bool Failover::offer(const Share& share, Time now) {
     const auto owner = std::ranges::find(pools_, job_of(share).pool_id(), &Pool::id);
     if (owner == pools_.end()) return true;
     if (const std::optional<u64> limit = surroundings_.settings.shares_limit; limit && job_of(share).live()) {
-        if (answered_shares() + (*owner)->unanswered_shares() >= *limit) return false;
+        if (answered_shares() + (*owner)->awaited_shares() >= *limit) return false;
     }
     return (*owner)->offer(share, now);
 }
@@ -129,17 +136,21 @@ void Failover::prefer(Pool& pool) {
 
 void Failover::switch_pool(std::optional<std::size_t> index) {
     if (!index) {
-        prefer(*ranked(current_ + 1).front());
+        prefer(*listed_from(current_ + 1).front());
     } else if (*index < pools_.size() && !pools_[*index]->settings().disabled) {
         prefer(*pools_[*index]);
     }
+    // The user's order outranks our judgement, until the pool fails again.
+    pools_[preferred_]->lift_suspension();
 }
 
 void Failover::set_url(const ParsedUrl& url, const ShareCounts& earlier_shares) {
     PoolSettings added = pools_[current_]->settings();
-    if (!may_share_password(added.url, url.url)) {
+    const Url given_for = added.password_given_for.value_or(added.url);
+    added.password_given_for = url.password ? std::nullopt : std::optional{given_for};
+    if (!may_share_password(added.password, given_for, url.url)) added.password.clear();
+    if (added.url.protocol == Protocol::http && !is_safe_redirect(added.url, url.url)) {
         added.user.clear();
-        added.password.clear();
         added.cookie_file.clear();
     }
     added.name.clear();
@@ -162,7 +173,8 @@ void Failover::set_url(const ParsedUrl& url, const ShareCounts& earlier_shares) 
 std::unique_ptr<Pool> Failover::reuse_or_make(PoolSettings settings) {
     const auto known = std::ranges::find_if(
         pools_, [&](const auto& pool) { return same_account(pool->settings(), settings); });
-    if (known == pools_.end()) return std::make_unique<Pool>(surroundings_, next_id_++, std::move(settings));
+    if (known == pools_.end())
+        return std::make_unique<Pool>(surroundings_, courier_, next_id_++, std::move(settings));
     std::unique_ptr<Pool> pool = std::move(*known);
     pools_.erase(known);
     pool->update(std::move(settings));
@@ -177,10 +189,27 @@ void Failover::replace_pools(std::vector<PoolSettings> pools) {
         removed_pools_shares_ += removed->answered_shares();
         if (removed.get() == feeder_) feeder_ = nullptr;
     }
+    std::vector<BlockCourier::Server> servers;
+    servers.reserve(kept.size());
+    for (const auto& pool : kept) servers.push_back(&pool->context());
+    courier_.set_servers(std::move(servers));
     pools_ = std::move(kept);
     url_pool_id_.reset();
-    preferred_ = index_of(*ranked(0).front());
+    preferred_ = index_of(*listed_from(0).front());
     current_ = feeder_ != nullptr ? index_of(*feeder_) : preferred_;
+}
+
+void Failover::reload(const Settings& before, std::vector<PoolSettings> pools) {
+    replace_pools(std::move(pools));
+    const auto payout = [](const Settings& settings) {
+        return std::tie(settings.coinbase_address, settings.coinbase_signature, settings.getblocktemplate);
+    };
+    const bool has_new_route = surroundings_.settings.transport != before.transport;
+    const bool has_new_payout = payout(surroundings_.settings) != payout(before);
+    for (const auto& pool : pools_) {
+        if (has_new_route || (has_new_payout && pool->settings().url.protocol == Protocol::http))
+            pool->reconnect();
+    }
 }
 
 ClientStatus Failover::status(Time now) const {

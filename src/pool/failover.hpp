@@ -8,8 +8,9 @@
 
 namespace lodeminer::pool {
 
-// Chooses among the pools. They rank in the order of the list, going round from the preferred one. The best
-// that can be mined feeds the devices; those above it are probed, and those below it are left alone.
+// Chooses among the pools. They rank in the order of the list, going round from the preferred one. Suspended
+// pools come last, in the order in which their suspensions end. The best that can be mined feeds the devices;
+// those above it are probed, and those below it are left alone.
 class Failover {
 public:
     // At least one pool is enabled.
@@ -17,6 +18,8 @@ public:
 
     // Gives an outcome when the run is over.
     std::optional<Outcome> advance(Time now);
+    // Call it when the run is over.
+    void finish() { courier_.finish(); }
     // False if the share has to wait.
     bool offer(const Share& share, Time now);
 
@@ -24,15 +27,18 @@ public:
     // pool.
     void switch_pool(std::optional<std::size_t> index);
     void set_url(const ParsedUrl& url, const ShareCounts& earlier_shares);
-    void replace_pools(std::vector<PoolSettings> pools);
+    // `before` is what the settings in the surroundings were until now.
+    void reload(const Settings& before, std::vector<PoolSettings> pools);
 
     ClientStatus status(Time now) const;
 
 private:
     enum class Devices { not_started, fed, paused };
 
-    // The enabled pools, best first, if the one at `first` were preferred.
-    std::vector<Pool*> ranked(std::size_t first) const;
+    // The enabled pools, going round the list from `first`.
+    std::vector<Pool*> listed_from(std::size_t first) const;
+    std::vector<Pool*> ranked() const;
+    void replace_pools(std::vector<PoolSettings> pools);
     std::size_t index_of(const Pool& pool) const;
     std::unique_ptr<Pool> reuse_or_make(PoolSettings settings);
     void prefer(Pool& pool);
@@ -44,6 +50,7 @@ private:
     u64 answered_shares() const;
 
     Surroundings surroundings_;
+    BlockCourier courier_;
     std::vector<std::unique_ptr<Pool>> pools_;
     u64 next_id_ = 0;
     std::optional<u64> url_pool_id_;  // the pool that set_url() added

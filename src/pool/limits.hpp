@@ -23,7 +23,8 @@ constexpr std::size_t extranonce1_size = 32;
 constexpr std::size_t extranonce2_size = 16;
 constexpr std::size_t live_jobs = 32;
 constexpr std::size_t unanswered_shares = 4096;
-constexpr std::chrono::seconds share_answer{60};
+constexpr std::chrono::seconds share_answer{15};
+constexpr std::chrono::seconds late_share_answer{60};
 constexpr std::chrono::seconds login{30};
 constexpr std::chrono::seconds reconnect_wait{60};
 // How far a header's time is raised, at most. Every known pool allows three times as much.

@@ -1,9 +1,13 @@
 #include "pool/message.hpp"
 
+#include <jansson.h>
+
 #include <bit>
+#include <cmath>
 
 #include "lodeminer/hex.hpp"
 #include "pool/limits.hpp"
+#include "support/text.hpp"
 
 namespace lodeminer::pool {
 namespace {
@@ -33,17 +37,60 @@ void check_shape(std::string_view text, std::size_t max_values) {
     if (values > max_values) throw std::invalid_argument(fmt::format("more than {} values", max_values));
 }
 
+// Nothing unless all of the text is a finite number.
+template <class Number>
+std::optional<Number> number_in(std::string_view text) {
+    Number number{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    return error == std::errc{} && end == text.end() && std::isfinite(number) ? std::optional{number}
+                                                                              : std::nullopt;
+}
+
+// jansson refuses a whole text for one number that it cannot hold, or one byte that is not UTF-8. Here such
+// numbers are put in quotes, and every byte outside ASCII becomes a question mark.
+std::string within_janssons_limits(std::string_view text) {
+    std::string mended;
+    bool in_string = false;
+    while (!text.empty()) {
+        const std::size_t digits =
+            in_string ? 0 : std::min(text.find_first_not_of("+-.0123456789Ee"), text.size());
+        const std::string_view token =
+            text.substr(0, text.front() == '\\' ? 2 : std::max<std::size_t>(digits, 1));
+        const bool is_number = digits > 1;
+        const bool fits = token.find_first_of(".Ee") == token.npos
+                              ? number_in<std::int64_t>(token).has_value()
+                              : number_in<double>(token).has_value();
+        if (token == "\"") in_string = !in_string;
+        if (is_number && !fits) {
+            mended += fmt::format("\"{}\"", token);
+        } else {
+            mended += static_cast<u8>(token.front()) < 0x80 ? token : "?";
+        }
+        text.remove_prefix(token.size());
+    }
+    return mended;
+}
+
+Json parse_leniently(std::string_view text) {
+    try {
+        return Json::parse(text, JSON_ALLOW_NUL);
+    } catch (const JsonError&) {
+        return Json::parse(within_janssons_limits(text), JSON_ALLOW_NUL);
+    }
+}
+
 }  // namespace
 
 Json parse_message(std::string_view text, std::size_t max_values) {
     check_shape(text, max_values);
-    Json message = Json::parse(text);
+    Json message = parse_leniently(text);
     if (!message.is_object()) throw std::invalid_argument("not a JSON object");
     return message;
 }
 
 std::expected<Json, Json> result_of(const Json& reply) {
-    if (const Json error = reply["error"]; !error.is_null()) return std::unexpected{error};
+    const Json error = reply["error"];
+    if (!error.is_null() && error != false && error != "") return std::unexpected{error};
     return reply["result"];
 }
 
@@ -54,12 +101,32 @@ std::string error_text(const Json& error) {
     return error.is_null() ? "no reason given" : error.dump();
 }
 
+std::optional<bool> read_flag(const Json& value) {
+    if (value.is_number()) return value.number() != 0;
+    const std::string word = value.is_string()    ? lower_case(value.string())
+                             : value.is_boolean() ? value.dump()
+                                                  : "";
+    if (word == "true" || word == "1" || word == "ok") return true;
+    if (word == "false" || word == "0") return false;
+    return std::nullopt;
+}
+
+double read_number(const Json& value) {
+    const std::optional<double> quoted =
+        value.is_string() ? number_in<double>(trimmed(value.string())) : std::nullopt;
+    return quoted ? *quoted : value.number();
+}
+
 u64 read_integer(const Json& value, u64 least, u64 most) {
-    const std::int64_t number = value.integer();
-    if (number < 0 || static_cast<u64>(number) < least || static_cast<u64>(number) > most) {
-        throw std::invalid_argument(fmt::format("{} is not from {} to {}", number, least, most));
+    // A real number of over 15 digits, which may have lost some, comes out with an exponent and is refused.
+    const std::string digits = value.is_string()    ? std::string{trimmed(value.string())}
+                               : value.is_integer() ? value.dump()
+                                                    : fmt::format("{:.15g}", value.number());
+    const std::optional<u64> number = parse_decimal<u64>(digits);
+    if (!number || *number < least || *number > most) {
+        throw std::invalid_argument(fmt::format("{:.40} is not from {} to {}", digits, least, most));
     }
-    return static_cast<u64>(number);
+    return *number;
 }
 
 Bytes read_hex(const Json& value) { return from_hex(value.string()); }
@@ -86,7 +153,7 @@ Bytes read_transaction(const Json& value) {
 }
 
 std::string read_id(const Json& value) {
-    std::string id = value.string();
+    std::string id = value.is_integer() ? value.dump() : value.string();
     if (id.size() > limits::id_size) {
         throw std::invalid_argument(fmt::format("longer than {} characters", limits::id_size));
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <expected>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,7 +13,8 @@
 // Reading what a server sends. Everything here throws std::invalid_argument, naming the fault.
 namespace lodeminer::pool {
 
-// A JSON object. Its depth and its number of values are checked before any memory is spent on it.
+// A JSON object. Its depth and its number of values are checked before any memory is spent on it. A number
+// too large to hold becomes a string, so that it spoils the message only if it is read.
 Json parse_message(std::string_view text, std::size_t max_values);
 
 // A reply's result, or else its error.
@@ -31,6 +33,9 @@ auto field(std::string_view name, const Json& value, Read read) {
     }
 }
 
+// These three take any spelling whose meaning is plain: 2.0 or "2" for 2, and 1 or "true" for true.
+std::optional<bool> read_flag(const Json& value);
+double read_number(const Json& value);
 u64 read_integer(const Json& value, u64 least, u64 most);
 Bytes read_hex(const Json& value);
 Bytes read_sized_hex(const Json& value, std::size_t size);
@@ -42,7 +47,7 @@ Digest read_digest(const Json& value);
 Digest read_display_digest(const Json& value);
 // A serialized transaction, which is at least a word long.
 Bytes read_transaction(const Json& value);
-// A string by which the server names something, of bounded size.
+// A string or a whole number by which the server names something, of bounded size.
 std::string read_id(const Json& value);
 
 // Refuses a target of zero, which nothing meets.

@@ -10,6 +10,14 @@ std::optional<Target> PoolJob::network_target() const {
     }
 }
 
+bool PoolJob::solves_block(const Digest& digest) const {
+    return network_target()
+        .transform([&](const Target& target) { return target.met_by(digest); })
+        .value_or(false);
+}
+
+Digest PoolJob::parent() const { return previous_block(facts_.header); }
+
 Digest PoolJob::name_series(const Header& first, u64 count) const {
     Bytes description(sizeof count);
     store_le(description, 0, count);

@@ -29,6 +29,8 @@ struct JobFacts {
     Target target;
     double difficulty = 0;  // as the server counts it
     std::optional<u64> height = std::nullopt;
+    // The server gave only the difficulty, so the target depends on the pool's factor.
+    bool target_is_derived = false;
 };
 
 // Every job that leaves the pool side is one of these.
@@ -40,12 +42,17 @@ public:
     bool live() const { return !origin_.lease.expired(); }
     const JobFacts& facts() const { return facts_; }
     // From the header's nBits. None if they are nonsense, which does not spoil a pool's shares.
-    std::optional<Target> network_target() const;
+    virtual std::optional<Target> network_target() const;
+    bool solves_block(const Digest& digest) const;
+    Digest parent() const;
     // The bytes of the coinbase that tell this puzzle from the others, if it is made that way.
     virtual Bytes extranonce2(u64 /*index*/) const { return {}; }
 
 protected:
     PoolJob(JobOrigin origin, JobFacts facts) : origin_(std::move(origin)), facts_(std::move(facts)) {}
+
+    // The same work, aimed at another target.
+    PoolJob(const PoolJob& job, const Target& target) : PoolJob(job) { facts_.target = target; }
 
     const Conventions& conventions() const { return origin_.conventions; }
     // Names the series of `count` puzzles that starts with `first`.

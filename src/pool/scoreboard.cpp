@@ -4,54 +4,43 @@
 
 #include "lodeminer/hex.hpp"
 #include "pool/limits.hpp"
+#include "pool/reject_reasons.hpp"
 #include "support/rate.hpp"
-#include "support/text.hpp"
 
 namespace lodeminer::pool {
-namespace {
-
-// Pools' error codes differ, so their words are all there is to go by.
-bool means_low_difficulty(const std::string& reason) {
-    constexpr std::array phrases{"low diff",     "low-diff",  "too low",
-                                 "above target", "high-hash", "invalid share"};
-    const std::string words = lower_case(reason);
-    return std::ranges::any_of(phrases, [&](const char* phrase) { return words.contains(phrase); });
-}
-
-// "low difficulty share of 3.18e-10" is the same reason whatever its number.
-std::string without_figure(const std::string& reason) {
-    const std::string words{trimmed(reason.substr(0, reason.find_first_of("0123456789(")))};
-    return words.empty() ? reason : words;
-}
-
-}  // namespace
 
 double network_difficulty(const PoolJob& job) {
-    const std::optional<Target> target = job.network_target();
-    return target ? target->difficulty() : 0;
+    return job.network_target().transform(&Target::difficulty).value_or(0);
 }
 
 void Scoreboard::mining(const PoolJob& job) {
-    const Digest previous = previous_block(job.facts().header);
-    if (std::exchange(previous_block_, previous) == previous) return;
+    if (std::exchange(previous_block_, job.parent()) == job.parent()) return;
+    const std::string difficulty = format_difficulty(network_difficulty(job));
     if (const std::optional<u64> height = job.facts().height) {
-        log_.info("{} block {}, diff {:.3f}", job.algorithm(), *height, network_difficulty(job));
+        log_.info("{} block {}, diff {}", job.algorithm(), *height, difficulty);
     } else {
-        log_.info("{} new block, diff {:.3f}", job.algorithm(), network_difficulty(job));
+        log_.info("{} new block, diff {}", job.algorithm(), difficulty);
     }
 }
 
-void Scoreboard::sent(const Share& share) {
-    last_extranonce2_ = job_of(share).extranonce2(share.puzzle_index);
+void Scoreboard::sent(const Claim& claim) { last_extranonce2_ = claim.job->extranonce2(claim.puzzle_index); }
+
+void Scoreboard::answered(const Claim& claim, const Verdict& verdict, Time now) {
+    if (claim.overdue) --counts_.unanswered;
+    if (verdict) {
+        accepted(claim, now);
+    } else {
+        rejected(claim, verdict.error(), now);
+    }
 }
 
 void Scoreboard::accepted(const Claim& claim, Time now) {
     ++counts_.accepted;
-    if (claim.is_block) ++counts_.blocks;
+    if (claim.is_block()) ++counts_.blocks;
     counts_.credited_hashes += claim.hashes;
-    counts_.best_difficulty = std::max(counts_.best_difficulty, claim.difficulty);
+    counts_.best_difficulty = std::max(counts_.best_difficulty, claim.solution.digest.difficulty());
     low_difficulty_run_ = 0;
-    log_verdict(claim, claim.is_block ? fmt::format("(yay!!!) solved: {}", counts_.blocks) : "(yes!)", now);
+    log_verdict(claim, claim.is_block() ? fmt::format("(yay!!!) solved: {}", counts_.blocks) : "(yes!)", now);
 }
 
 void Scoreboard::rejected(const Claim& claim, const std::string& reason, Time now) {
@@ -70,8 +59,7 @@ void Scoreboard::rejected(const Claim& claim, const std::string& reason, Time no
     last_advice_ = now;
     log_.error(
         "{} shares in a row were too weak for the pool: the algorithm (-a) or the difficulty factor (-f, -m) "
-        "is "
-        "probably wrong",
+        "is probably wrong",
         low_difficulty_run_);
 }
 
@@ -79,8 +67,9 @@ void Scoreboard::log_verdict(const Claim& claim, std::string_view verdict, Time 
     last_round_trip_ = now - claim.sent;
     last_answer_ = now;
     const double percent = 100.0 * static_cast<double>(counts_.accepted) / static_cast<double>(answered());
-    const std::string detail = settings_.show_difficulty ? fmt::format("diff {:.3f}", claim.difficulty)
-                                                         : fmt::format("{:.2f}%", percent);
+    const std::string detail = settings_.show_difficulty
+                                   ? "diff " + format_difficulty(claim.solution.digest.difficulty())
+                                   : fmt::format("{:.2f}%", percent);
     log_.notice("accepted: {}/{} ({}), {} {}", counts_.accepted, answered(), detail,
                 format_rate(hash_rate_()), verdict);
 }

@@ -16,16 +16,19 @@ public:
 
     // The devices have been given this job.
     void mining(const PoolJob& job);
-    void sent(const Share& share);
-    void accepted(const Claim& claim, Time now);
-    void rejected(const Claim& claim, const std::string& reason, Time now);
+    void sent(const Claim& claim);
+    void answered(const Claim& claim, const Verdict& verdict, Time now);
+    void unanswered(u64 shares = 1) { counts_.unanswered += shares; }
     void stale() { ++counts_.stale; }
 
+    bool has_accepted() const { return counts_.accepted > 0; }
     u64 answered() const { return counts_.accepted + counts_.rejected; }
     // Fills in what it knows.
     void report(PoolStatus& status, Time now) const;
 
 private:
+    void accepted(const Claim& claim, Time now);
+    void rejected(const Claim& claim, const std::string& reason, Time now);
     void log_verdict(const Claim& claim, std::string_view verdict, Time now);
 
     const Settings& settings_;

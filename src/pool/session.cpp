@@ -5,24 +5,10 @@
 #include "support/text.hpp"
 
 namespace lodeminer::pool {
-namespace {
-
-bool solves_block(const Share& share) {
-    const std::optional<Target> target = job_of(share).network_target();
-    return target && target->met_by(share.solution.digest);
-}
-
-}  // namespace
-
-Claim::Claim(const Share& share, Time now)
-    : sent(now),
-      difficulty(share.solution.digest.difficulty()),
-      hashes(job_of(share).facts().target.hashes_per_solution()),
-      is_block(solves_block(share)) {}
 
 Url SessionContext::follow(const Url& from, std::string_view reference, Protocol protocol) const {
     Url target = resolve(from, reference);
-    const std::string shown = quote(target.text());
+    const std::string shown = quote(target.shown());
     if (target.protocol != protocol) throw std::invalid_argument(shown + " is of another protocol");
     if (!settings.allow_redirect && !is_safe_redirect(from, target)) {
         throw std::invalid_argument(shown + " is on another host or without TLS (see --allow-redirect)");

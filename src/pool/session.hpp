@@ -1,10 +1,13 @@
 #pragma once
 
+#include <expected>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "pool/clock.hpp"
+#include "pool/limits.hpp"
 #include "pool/pool_job.hpp"
 #include "pool/settings.hpp"
 #include "pool/transport.hpp"
@@ -18,14 +21,28 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-// What is remembered of a share while its answer is awaited.
+// A share on its way, and what is remembered of it while its answer is awaited.
 struct Claim {
-    Claim(const Share& share, Time now);
-
+    std::shared_ptr<const PoolJob> job;
+    u64 puzzle_index = 0;
+    Solution solution;
     Time sent;
-    double difficulty;
-    double hashes;  // the work that it stands for
-    bool is_block;
+    double hashes = 0;     // the work that it stands for
+    bool overdue = false;  // it has been reported as unanswered
+
+    bool is_block() const { return job->solves_block(solution.digest); }
+    // True once, when its answer has become overdue.
+    bool expires(Time now) { return now - sent >= limits::share_answer && !std::exchange(overdue, true); }
+};
+
+// A server's answer to a share: acceptance, or the reason for rejecting it, which is safe to show.
+using Verdict = std::expected<void, std::string>;
+
+// What a Stratum pool asks of the shares to come.
+struct ShareDifficulty {
+    double difficulty = 1;
+    Target target;
+    bool target_is_derived = true;  // as in JobFacts
 };
 
 // The server's wish that we carry on elsewhere. It has passed SessionContext::follow.
@@ -43,12 +60,16 @@ public:
 
     // The first job also says that the server has accepted our login.
     virtual void on_job(std::shared_ptr<const PoolJob> job, Handover handover) = 0;
-    virtual void on_accepted(const Claim& claim) = 0;
-    virtual void on_rejected(const Claim& claim, const std::string& reason) = 0;
+    virtual void on_difficulty(const ShareDifficulty& asked) = 0;
+    // It may follow on_unanswered(), if the server is only slow.
+    virtual void on_verdict(const Claim& claim, const Verdict& verdict) = 0;
     virtual void on_unanswered() = 0;
+    // The server has taken a block of ours on this parent.
+    virtual void on_block_taken(const Digest& parent) = 0;
     virtual void on_redirect(Redirect redirect) = 0;
     virtual void on_network_rate(double hashes_per_second) = 0;
     virtual u64 puzzles_wanted() const = 0;
+    virtual double difficulty_factor() const = 0;
 };
 
 // What a session works with. It outlives the session.
@@ -78,11 +99,13 @@ public:
     // Acts on what has arrived and on deadlines. Throws ConnectionError or Refusal when the session is over.
     virtual void advance(Time now) = 0;
 
-    virtual std::size_t unanswered_shares() const = 0;
+    // Those that have been sent and are not yet overdue.
+    virtual std::size_t awaited_shares() const = 0;
     virtual bool has_room_for_share() const = 0;
     // The share is for a live job of this session, and there is room for it. False if it was of no use after
     // all.
-    virtual bool submit(const Share& share, Time now) = 0;
+    virtual bool submit(const Claim& claim, Time now) = 0;
+    virtual void on_block_taken(const Digest& /*parent*/) {}
 };
 
 }  // namespace lodeminer::pool

@@ -37,7 +37,9 @@ void validate(const Ceiling& ceiling, std::string_view name) {
 void validate(const Settings& settings, const PoolSettings& pool) {
     require(pool.url.protocol != Protocol::http || settings.getwork || mines_solo(settings),
             fmt::format("{}: with --no-getwork, mining needs --coinbase-addr and getblocktemplate",
-                        pool.url.text()));
+                        pool.url.shown()));
+    const double multiplier = pool.difficulty_multiplier.value_or(1);
+    require(multiplier >= 1e-30 && multiplier <= 1e30, "the difficulty factor must be from 1e-30 to 1e30");
     validate(pool.network_difficulty, "diff");
     validate(pool.network_rate, "rate");
 }
@@ -47,8 +49,6 @@ void validate(const Settings& settings, const PoolSettings& pool) {
 void validate(const Settings& settings, const std::vector<PoolSettings>& pools) {
     require(!std::ranges::all_of(pools, &PoolSettings::disabled), "no pool is enabled");
     require(settings.timeout.count() > 0, "the timeout must be at least one second");
-    require(settings.difficulty_multiplier >= 1e-30 && settings.difficulty_multiplier <= 1e30,
-            "the difficulty factor must be from 1e-30 to 1e30");
     require(settings.coinbase_signature.size() <= max_signature_size,
             fmt::format("--coinbase-sig has room for {} bytes", max_signature_size));
     validate(settings.transport);

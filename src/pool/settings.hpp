@@ -26,11 +26,16 @@ struct PoolSettings {
     Url url;
     std::string user;
     std::string password;
+    // The server that the user gave the password for, if it is not this one.
+    std::optional<Url> password_given_for;
     // A node's `.cookie`, which then stands for the user and password.
     std::filesystem::path cookie_file;
 
     std::string algorithm;  // its main name
     Conventions conventions;
+    // Multiplies a Stratum pool's difficulty: -m, or 1 over -f. Without it the pool's factor is found by
+    // trial.
+    std::optional<double> difficulty_multiplier;
 
     bool disabled = false;
     // How long getwork and solo work is used without long polling.
@@ -44,6 +49,8 @@ struct PoolSettings {
 
     // Where the counts start, when the miner has restarted itself.
     ShareCounts earlier_shares;
+
+    std::string label() const { return name.empty() ? url.host_and_port() : name; }
 };
 
 // How servers are reached.
@@ -53,6 +60,8 @@ struct TransportSettings {
     std::filesystem::path certificate_file;
     // "sha256//BASE64" (several joined by ';') or a public key's file. It alone then identifies the server.
     std::string pinned_key;
+
+    bool operator==(const TransportSettings&) const = default;
 };
 
 // What holds for all pools.
@@ -67,8 +76,6 @@ struct Settings {
     // How long a server may stay silent.
     std::chrono::seconds timeout{300};
 
-    // Multiplies a Stratum pool's difficulty: -m, or 1 over -f.
-    double difficulty_multiplier = 1;
     bool allow_redirect = false;
     bool extranonce_subscribe = true;
     bool long_polling = true;
@@ -93,6 +100,10 @@ struct Settings {
 
 inline bool mines_solo(const Settings& settings) {
     return settings.getblocktemplate && !settings.coinbase_address.empty();
+}
+
+inline bool is_solo_node(const Settings& settings, const PoolSettings& pool) {
+    return mines_solo(settings) && pool.url.protocol == Protocol::http && !pool.disabled;
 }
 
 // Throws std::invalid_argument, naming the fault, if no pool is enabled or the settings cannot work.

@@ -1,37 +1,43 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <mutex>
-#include <optional>
 #include <utility>
 
-#include "lodeminer/job.hpp"
 #include "pool/limits.hpp"
+#include "pool/pool_job.hpp"
 
 namespace lodeminer::pool {
 
-// Shares on their way from any number of workers to the one main loop. When it is full, new ones are dropped.
+// Shares on their way from any number of workers to the one main loop. Blocks go first, and have room of
+// their own. When it is full, new ones are dropped.
 class ShareQueue {
 public:
-    // True if the queue was empty, so that the main loop may be asleep.
+    // True if the main loop may be asleep.
     bool push(Share share) {
+        std::deque<Share>& lane = lane_of(share);
         const std::scoped_lock lock{mutex_};
-        if (shares_.size() == limits::queued_shares) {
+        if (lane.size() >= limits::queued_shares) {
             ++dropped_;
             return false;
         }
-        shares_.push_back(std::move(share));
-        return shares_.size() == 1;
+        lane.push_back(std::move(share));
+        return lane.size() == 1;
     }
 
-    std::optional<Share> front() const {
-        const std::scoped_lock lock{mutex_};
-        return shares_.empty() ? std::nullopt : std::optional{shares_.front()};
-    }
-
-    void pop() {
-        const std::scoped_lock lock{mutex_};
-        shares_.pop_front();
+    // Shows the next share to `take`, and removes it if that returns true. False if none was removed.
+    bool pop_if(const std::function<bool(const Share&)>& take) {
+        std::unique_lock lock{mutex_};
+        std::deque<Share>& lane = blocks_.empty() ? shares_ : blocks_;
+        if (lane.empty()) return false;
+        // Workers only add at the other end, which leaves this reference good.
+        const Share& share = lane.front();
+        lock.unlock();
+        if (!take(share)) return false;
+        lock.lock();
+        lane.pop_front();
+        return true;
     }
 
     // How many were dropped since the last call.
@@ -41,7 +47,12 @@ public:
     }
 
 private:
-    mutable std::mutex mutex_;
+    std::deque<Share>& lane_of(const Share& share) {
+        return job_of(share).solves_block(share.solution.digest) ? blocks_ : shares_;
+    }
+
+    std::mutex mutex_;
+    std::deque<Share> blocks_;
     std::deque<Share> shares_;
     u64 dropped_ = 0;
 };

@@ -19,6 +19,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+// Something is there, but it has not answered in the URL's protocol.
+class NoValidAnswer : public ConnectionError {
+public:
+    using ConnectionError::ConnectionError;
+};
+
 class Stream {
 public:
     virtual ~Stream() = default;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <ranges>
 #include <stdexcept>
 
 #include "pool/limits.hpp"
@@ -120,6 +121,12 @@ std::string Url::text() const {
     return fmt::format("{}://{}{}", scheme->name, host_and_port(), path == "/" ? "" : path);
 }
 
+std::string Url::shown() const {
+    Url bare = *this;
+    if (bare.path.size() > 1) bare.path = "/...";
+    return bare.text();
+}
+
 ParsedUrl parse_url(std::string_view text) {
     Pieces pieces = split(text);
     const auto* scheme = std::ranges::find(schemes, pieces.scheme, &Scheme::name);
@@ -160,6 +167,25 @@ Url resolve(const Url& base, std::string_view reference) {
 
 bool is_safe_redirect(const Url& origin, const Url& target) {
     return target.host == origin.host && (target.tls || !origin.tls);
+}
+
+bool is_secret(std::string_view password) {
+    // Only options that pools are known to read, because a real password may hold an '=' too.
+    constexpr std::array<std::string_view, 8> options{"c", "d", "id", "m", "mc", "pl", "sd", "zap"};
+    std::string list = lower_case(password);
+    std::ranges::replace(list, ';', ',');
+    return std::ranges::any_of(std::views::split(list, ','), [&](const auto& piece) {
+        const std::string_view item = trimmed(std::string_view{piece});
+        const bool is_option =
+            item.contains('=') && std::ranges::contains(options, item.substr(0, item.find('=')));
+        return !item.empty() && item != "x" && !is_option;
+    });
+}
+
+bool may_share_password(std::string_view password, const Url& given_for, const Url& other) {
+    if (!is_secret(password)) return true;
+    if (given_for.protocol == Protocol::http) return is_safe_redirect(given_for, other);
+    return other.tls || !given_for.tls;
 }
 
 }  // namespace lodeminer::pool

@@ -8,7 +8,7 @@ namespace lodeminer::pool {
 
 enum class Protocol { stratum, http };
 
-// Where a server is. It holds no credentials, so it may be shown anywhere.
+// Where a server is, without credentials.
 struct Url {
     Protocol protocol = Protocol::stratum;
     bool tls = false;
@@ -18,6 +18,8 @@ struct Url {
 
     std::string host_and_port() const;
     std::string text() const;
+    // For logs and APIs: "/..." stands for a path, which may hold a token.
+    std::string shown() const;
 
     bool operator==(const Url&) const = default;
 };
@@ -55,10 +57,12 @@ Url resolve(const Url& base, std::string_view reference);
 // only on the same host, and never from TLS to plain text.
 bool is_safe_redirect(const Url& origin, const Url& target);
 
-// Whether a password that the user gave for one server may be tried on another. An HTTP server may be a node,
-// whose password opens its wallet too.
-inline bool may_share_password(const Url& given_for, const Url& other) {
-    return given_for.protocol != Protocol::http || is_safe_redirect(given_for, other);
-}
+// False for a placeholder such as "x", and for a pool's options such as "c=BTC,d=0.1".
+bool is_secret(std::string_view password);
+
+// Whether a password that the user gave for one server may be tried on another. A secret never goes from TLS
+// to plain text, and that of an HTTP server stays with its host: it may be a node's, which opens its wallet
+// too.
+bool may_share_password(std::string_view password, const Url& given_for, const Url& other);
 
 }  // namespace lodeminer::pool

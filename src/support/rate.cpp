@@ -13,4 +13,9 @@ std::string format_rate(double rate, std::string_view unit) {
     return fmt::format("{:.2f} {}{}", rate, prefixes[prefix], unit);
 }
 
+std::string format_difficulty(double difficulty) {
+    if (difficulty >= 1 && difficulty < 1e6) return fmt::format("{:.3f}", difficulty);
+    return fmt::format("{:#.4g}", difficulty);
+}
+
 }  // namespace lodeminer

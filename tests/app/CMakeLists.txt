@@ -9,7 +9,8 @@ target_compile_options(app_test_support PRIVATE -O0)
 target_compile_definitions(app_test_support PRIVATE LODEMINER_PRETEND_PROGRAM="$<TARGET_FILE:lodeminer-pretend>"
                                             PUBLIC LODEMINER_FAKE_NVML_DIR="$<TARGET_FILE_DIR:fake_nvml>")
 
-lodeminer_add_test(app_test SOURCES command_line_test.cpp config_file_test.cpp rig_parts_test.cpp LINK lodeminer_app)
+lodeminer_add_test(app_test SOURCES command_line_test.cpp config_file_test.cpp logins_test.cpp rig_parts_test.cpp
+                   LINK lodeminer_app)
 lodeminer_add_test(logging_test SOURCES logging_test.cpp LINK lodeminer_app monitor_test_support LABELS threads)
 foreach(name commands_test mining_run_test healing_test)
   lodeminer_add_test(${name} SOURCES ${name}.cpp LINK app_test_support LABELS threads)

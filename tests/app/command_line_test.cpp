@@ -32,22 +32,6 @@ TEST(CommandLine, TakesCcminersSpellings) {
     EXPECT_THAT(settings_for("-d 1 --devices= --intensity=").devices.selection, ElementsAre());
 }
 
-TEST(CommandLine, CredentialsGoToTheLatestPoolAndAreInherited) {
-    EXPECT_THAT(
-        logins("-a skein -u u1 -p -p1 -o stratum+tcp://a:1 -o b:1 -u u2 -o c:1 -O u3:p:3 "
-               "-o stratum+tcp://u4:p4@d:1 -o e:1"),
-        ElementsAre("a u1 -p1 skein", "b u2 -p1 skein", "c u3 p:3 skein", "d u4 p4 skein", "e u4 p4 skein"));
-}
-
-TEST(CommandLine, ANodesPasswordStaysWithItsHost) {
-    const std::string line =
-        "-a skein -o http://rpc:wallet@node:1 -o http://node:2 -o stratum+tcp://pool:1 -u me";
-    EXPECT_THAT(logins(line),
-                ElementsAre("node rpc wallet skein", "node rpc wallet skein", "pool me  skein"));
-    EXPECT_THAT(load(line).settings.warnings, ElementsAre(HasSubstr("stratum+tcp://pool:1 has no password")));
-    EXPECT_THAT(load(line + " -p x").settings.warnings, testing::IsEmpty());
-}
-
 TEST(CommandLine, EachPoolCanHaveItsOwnAlgorithm) {
     const auto paired = ElementsAre("a   phi", "b   zr5", "c   zr5");
     EXPECT_THAT(logins("-a phi -o a:1 -a zr5 -o b:1 -o c:1"), paired);
@@ -55,15 +39,40 @@ TEST(CommandLine, EachPoolCanHaveItsOwnAlgorithm) {
     EXPECT_THAT(logins("-o a:1 --pool-algo phi -o b:1 -o c:1 -a zr5"), paired);
 }
 
-TEST(CommandLine, PasswordsComeFromTheEnvironmentOrAFile) {
-    const Scratch scratch;
-    const std::string file = scratch.write("pass", "\xef\xbb\xbf two words \r\n");
-    const auto pools =
-        load_settings({words_of("lodeminer -a skein -o a:1 -o b:1 --pass-file " + file), "secret"})
-            .settings.pools;
-    EXPECT_EQ(pools.at(0).password, "secret");
-    EXPECT_EQ(pools.at(1).password, " two words ");
-    EXPECT_THAT(refusal("--pass-file " + scratch.write("two", "a\nb\n")), HasSubstr("must hold one line"));
+TEST(CommandLine, EachPoolCanHaveItsOwnDifficultyFactor) {
+    const auto multipliers = [](const std::string& options) {
+        std::vector<std::optional<double>> found;
+        for (const pool::PoolSettings& pool : settings_for(options).pools)
+            found.push_back(pool.difficulty_multiplier);
+        return found;
+    };
+    EXPECT_THAT(multipliers("-f 2 -o b:1"), ElementsAre(0.5, 0.5));
+    EXPECT_THAT(multipliers("-f 2 -o b:1 -m 1"), ElementsAre(0.5, 1));
+    EXPECT_THAT(multipliers("-o b:1 --pool-diff-factor 4"), ElementsAre(std::nullopt, 0.25));
+}
+
+TEST(CommandLine, AnAlgorithmGoesByTheNamesThatPoolsUse) {
+    for (const std::string name : {"myriadgroestl", "Myriad-Groestl", "myr_gr", "myrgr"})
+        EXPECT_EQ(parse_algorithm(name).name, "myr-gr");
+    EXPECT_EQ(parse_algorithm("SHA-256").name, "sha256d");
+    for (const std::string_view name : unsupported_algorithms())
+        EXPECT_EQ(find_algorithm(name), nullptr) << name;
+}
+
+TEST(CommandLine, TheCarriageReturnOfAScriptFromWindowsIsDropped) {
+    const auto load_words = [](std::vector<std::string> last) {
+        last.insert(last.begin(), {"lodeminer", "-a", "skein", "-o", "stratum+tcp://a:1", "-u", "me"});
+        return load_settings({last, "c=LTC\r"}).settings;
+    };
+    EXPECT_EQ(load_words({"-p", "c=BTC\r"}).pools.at(0).password, "c=BTC");
+    EXPECT_EQ(load_words({"-O", "me:c=BTC\r", "-q"}).pools.at(0).password, "c=BTC");
+    EXPECT_EQ(load_words({"-q\r"}).pools.at(0).password, "c=LTC");
+    EXPECT_THAT(load_words({"\r"}).warnings, ElementsAre());
+}
+
+TEST(CommandLine, WarnsOfAnIntensityThatIsTooLowToCount) {
+    EXPECT_THAT(settings_for("-i 0,7,8").warnings,
+                ElementsAre(testing::StartsWith("--intensity 7 is ignored")));
 }
 
 TEST(CommandLine, LimitsEndTheRunWithOnePoolAndRotateWithSeveral) {
@@ -82,9 +91,9 @@ TEST(CommandLine, LimitsEndTheRunWithOnePoolAndRotateWithSeveral) {
 }
 
 TEST(CommandLine, ReadsNumbersAsCcminerDoes) {
-    EXPECT_EQ(settings_for("-m 3 --diff 2").client.difficulty_multiplier, 0.5);
-    EXPECT_EQ(settings_for("-f 2 -m 3").client.difficulty_multiplier, 3);
-    EXPECT_EQ(settings_for("-f 0x100").client.difficulty_multiplier, 1.0 / 256);
+    EXPECT_EQ(settings_for("-m 3 --diff 2").pools.at(0).difficulty_multiplier, 0.5);
+    EXPECT_EQ(settings_for("-f 2 -m 3").pools.at(0).difficulty_multiplier, 3);
+    EXPECT_EQ(settings_for("-f 0x100").pools.at(0).difficulty_multiplier, 1.0 / 256);
     EXPECT_FALSE(settings_for("--time-limit 5 --time-limit -1 --shares-limit -1").time_limit);
     EXPECT_EQ(settings_for("--max-rate 1.5G").pools.at(0).network_rate.max, 1.5e9);
     EXPECT_EQ(settings_for("--cpu-affinity 0x11").process.affinity, 17U);
@@ -112,9 +121,9 @@ TEST(CommandLine, ObsoleteOptionsAndStrayWordsOnlyWarn) {
 
 TEST(CommandLine, WarnsOfAPayoutAddressThatWouldNotBePaid) {
     const auto warned = ElementsAre(testing::StartsWith("--coinbase-addr is ignored"));
-    EXPECT_THAT(load("-a skein -o stratum+tcp://a:1 --coinbase-addr x").settings.warnings, warned);
+    EXPECT_THAT(load("-a skein -o stratum+tcp://a:1 -u me --coinbase-addr x").settings.warnings, warned);
     EXPECT_THAT(settings_for("--coinbase-addr x --no-gbt").warnings, warned);
-    EXPECT_THAT(settings_for("-o stratum+tcp://b:1 --coinbase-addr x").warnings, ElementsAre());
+    EXPECT_THAT(settings_for("-o stratum+tcp://b:1 -u me --coinbase-addr x").warnings, ElementsAre());
 }
 
 TEST(CommandLine, WarnsOfAnInvisibleCharacterInAnAddress) {
@@ -132,9 +141,13 @@ TEST(CommandLine, AMistakeGetsOneLineThatNamesIt) {
         {"-q -a", "option '-a' needs a value: ALGO"},
         {"--quiet=1", "option '--quiet' takes no value"},
         {"-a whirpoolx", "--algo: unknown algorithm 'whirpoolx'; did you mean 'whirlpoolx'?"},
-        {"-a x16r", "--algo: unknown algorithm 'x16r'; see --list-algos"},
+        {"-a sha256q", "--algo: the algorithm 'sha256q' is not supported; see --list-algos"},
+        {"-a sha256x", "--algo: unknown algorithm 'sha256x'; see --list-algos"},
+        {"-a skein3", "--algo: unknown algorithm 'skein3'; see --list-algos"},
+        {"-a newgroestl", "--algo: unknown algorithm 'newgroestl'; see --list-algos"},
         {"-T 1,5", "--timeout: expected a whole number from 1 to 1000000000, not '1,5'"},
-        {"-i 20,nan", "--intensity: expected an intensity from 8 to 31, or 0 for automatic, not 'nan'"},
+        {"-i 20,nan",
+         "--intensity: expected an intensity from 8 to 31.99, or less than 8 for automatic, not 'nan'"},
         {"-f 0", "--diff-factor: expected a factor from 1e-18 to 1e18"},
         {"-O secret", "--userpass: expected USER:PASSWORD, with a colon"},
         {"--nonces 9-8", "--nonces: expected FIRST-LAST with the smaller nonce first, not '9-8'"},
@@ -153,14 +166,15 @@ TEST(CommandLine, AMistakeGetsOneLineThatNamesIt) {
 TEST(CommandLine, PasswordsAreOverwrittenInPlace) {
     std::vector<std::string> words = words_of(
         "lodeminer -u me -p abc -qpabc --pass=abc -O me:a:c -o stratum+tcp://me:a@c@h:1 -o me:abc@h:1 -o h:1 "
-        "--prox socks5://me:abc@h:1 --bad -c http://me:abc@h/x abc");
+        "--prox socks5://me:abc@h:1 --bad -c http://me:abc@h/x?k=1 -c dir/me:a@b -o h:1/key abc");
     std::vector<char*> arguments(words.size());
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
     Draft draft;
     hide_passwords(arguments, option_table(draft));
     EXPECT_EQ(words,
               words_of("lodeminer -u me -p *** -qp*** --pass=*** -O me:*** -o stratum+tcp://me:***@h:1 "
-                       "-o me:***@h:1 -o h:1 --prox socks5://me:***@h:1 --bad -c http://me:***@h/x ***"));
+                       "-o me:***@h:1 -o h:1 --prox socks5://me:***@h:1 --bad -c http://me:***@h/***** -c "
+                       "dir/me:a@b -o h:1/*** ***"));
 }
 
 TEST(OptionTable, NoNameOrLetterIsUsedTwice) {

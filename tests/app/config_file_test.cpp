@@ -52,6 +52,15 @@ TEST_F(ConfigFileTest, MayBeWrittenAsPeopleWriteIt) {
     EXPECT_EQ(load(config(untidy)).description.dump(), tidy);
 }
 
+TEST_F(ConfigFileTest, KeysThatCcminerPassesOverAreNoError) {
+    const Settings settings = load(config(R"({"algo": "keccak", "protocol": false, "config": "other.json",
+        "pools": [{"url": "a:1", "timeout": 150, "diff-factor": 2}]})"))
+                                  .settings;
+    EXPECT_THAT(settings.warnings, ElementsAre(HasSubstr(R"("config" is ignored)"),
+                                               HasSubstr(R"(line 2: "timeout" is ignored)")));
+    EXPECT_EQ(settings.pools.at(0).difficulty_multiplier, 0.5);
+}
+
 TEST_F(ConfigFileTest, AWholeNumberMayHaveAPoint) {
     EXPECT_THAT(load("--demo " + config(R"({"devices": [0.0, 1e1]})")).settings.devices.selection,
                 ElementsAre("0", "10"));
@@ -80,12 +89,11 @@ TEST_F(ConfigFileTest, AMistakeIsNamedWithItsLine) {
         {R"({"quiet": "maybe"})", R"(line 1: "quiet": expected true or false, not 'maybe')"},
         {R"({"pass": 1.50})", R"(line 1: "pass": put the value in quotes)"},
         {R"({"algo": ["phi", "zr5"]})", R"(line 1: "algo": expected a single value)"},
-        {R"({"config": "other.json"})", R"(line 1: "config": a configuration file cannot name another)"},
         {R"({"pools": ["a:1"]})", R"(line 1: "pools": expected a list of objects)"},
         {"{\"pools\": [\n{\"user\": \"me\"}]}", R"(line 2: "user": this pool has no "url")"},
         {R"({"pools": [{"url": "a:1", "disabeld": 1}]})",
          R"(line 1: "disabeld": unknown key; did you mean 'disabled'?)"},
-        {R"({"pools": [{"url": "a:1", "timeout": 1}]})", R"(line 1: "timeout": it holds for all pools)"},
+        {R"({"pools": [{"url": "a:1", "proxy": "b:1"}]})", R"(line 1: "proxy": it holds for all pools)"},
         {"{\"algo\": \"phi\",\n}", "line 2, column 1: "},
         {"[]", "line 1: expected one object"},
         {R"({"remarks": "x"})", R"(line 1: "remarks": unknown key; if it is a comment, start it with _)"},
@@ -137,8 +145,8 @@ TEST_F(ConfigFileTest, CanComeFromAUrl) {
     EXPECT_THAT(request.get(), testing::StartsWith("GET /rig.json "));
 
     request = std::async(std::launch::async, serve, std::cref(listener), "404 Not Found", "");
-    EXPECT_EQ(refusal("-c http://me:hunter2@" + address),
-              "cannot fetch http://" + address + ": HTTP status 404");
+    EXPECT_EQ(refusal("-c http://me:hunter2@" + address + "?token=hunter3"),
+              "cannot fetch http://" + listener.endpoint.text() + "/...: HTTP status 404");
 }
 
 TEST_F(ConfigFileTest, TransactionsAreReadAsSavedAndMistakesNamed) {

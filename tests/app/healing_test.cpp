@@ -166,7 +166,7 @@ TEST_F(Healing, AnOutputThatIsFullOrClosedStopsNeitherMiningNorRestarts) {
 
     for (const std::string& output : {pipe, std::string{}}) {
         const std::string file = scratch.write("rig.log", "");
-        Program program{fmt::format("-a skein -o {} --watchdog 0 --log-file {}", pool.url(), file),
+        Program program{fmt::format("-a skein -o {} -u me --watchdog 0 --log-file {}", pool.url(), file),
                         {},
                         Program::pretend_program(),
                         {{1, output}, {2, output}}};

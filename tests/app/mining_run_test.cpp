@@ -1,6 +1,8 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <csignal>
 
@@ -93,10 +95,63 @@ TEST_F(Mining, SighupChangesThePoolForGoodAndABadFileChangesNothing) {
 
     configure("kecak", pool.url());
     program.send(SIGHUP);
-    ASSERT_TRUE(program.prints("keeping the old pools"));
+    ASSERT_TRUE(program.prints("keeping the old settings"));
     kill(program.miner_pid(), SIGKILL);
     EXPECT_TRUE(program.prints("Starting on " + other.url(), 2));
     EXPECT_EQ(pool.counts().connections, 1U);
+}
+
+TEST_F(Mining, SighupNamesWhatItCannotApplyAndASlowFileHoldsNothingUp) {
+    const std::string file = scratch.write("rig.json", R"({"max-temp": 80})");
+    Program program{options("--max-log-rate 1 -c " + file)};
+    ASSERT_TRUE(program.prints("(yes!)"));
+    scratch.write("rig.json", R"({"max-temp": 90, "timeout": 100})");
+    program.send(SIGHUP);
+    ASSERT_TRUE(program.prints("SIGHUP: the new --max-temp needs a restart"));
+
+    std::filesystem::remove(file);
+    ASSERT_EQ(mkfifo(file.c_str(), 0600), 0);
+    program.send(SIGHUP);
+    EXPECT_TRUE(program.prints("GPU #0: Pretend", program.count("GPU #0: Pretend") + 3));
+    EXPECT_EQ(program.count("needs a restart"), 1U);
+}
+
+TEST_F(Mining, FindsTheFactorOfAPoolThatCountsOtherwise) {
+    const Algorithm& keccak = *find_algorithm("keccak");
+    for (const double factor : {128, 256}) {
+        Conventions conventions = keccak.conventions;
+        conventions.difficulty_factor = factor;
+        const demo::StratumPool other{
+            {.hash = [&](const Header& header) { return keccak.hash(header).digest; },
+             .conventions = conventions,
+             .difficulty = Target::one_in(2048).difficulty() * factor}};
+        Program program{"-a keccak -u me --cpu -t 1 --shares-limit 200 -o " + other.url()};
+        EXPECT_EQ(program.exit_code(), 0);
+        EXPECT_TRUE(program.prints(fmt::format("counts difficulty with a factor of {}", factor)));
+        EXPECT_LE(other.counts().low_difficulty, 1U);
+    }
+}
+
+TEST_F(Mining, ASparePoolWhoseAlgorithmDoesNotFitStopsNothing) {
+    const demo::StratumPool large = easy_pool("zr5");
+    Program program{
+        fmt::format("-o {} -a zr5 -u me -o {} -a skein --watchdog 0 --http 0", large.url(), pool.url()),
+        {{"LODEMINER_PRETEND_MEMORY_MB", "1"}}};
+    ASSERT_TRUE(program.prints("GPU #0: zr5 does not fit its memory"));
+    ASSERT_TRUE(program.prints("(yes!)", 5));
+    EXPECT_EQ(program.status()["pools"][0]["trouble"], Json{"no card has the memory for zr5"});
+    EXPECT_EQ(program.count("Restarting"), 0U);
+}
+
+TEST_F(Mining, AFileSizeLimitDoesNotEndIt) {
+    Program program{options("--http 0")};
+    ASSERT_TRUE(program.prints("(yes!)"));
+    const pid_t miner = program.miner_pid();
+    const auto accepted = pool.counts().accepted;
+    const rlimit nothing{};
+    ASSERT_EQ(prlimit(miner, RLIMIT_FSIZE, &nothing, nullptr), 0);
+    EXPECT_TRUE(eventually([&] { return pool.counts().accepted > accepted + 20; }));
+    EXPECT_EQ(program.miner_pid(), miner);
 }
 
 TEST_F(Mining, ClosingItsTerminalEndsIt) {

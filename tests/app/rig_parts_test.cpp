@@ -42,7 +42,7 @@ TEST(Devices, AreNamedByIndexNameAddressOrUuid) {
     EXPECT_THAT(selected({.threads = 2}), ElementsAre(0, 1));
     EXPECT_THAT(selected({.selection = {"3", "5"}, .threads = 4}), ElementsAre(3, 5, 3, 5));
     for (const std::string missing :
-         {"20", "-1", "gtx1070", "h100#11", "0001:0b:00.0", "GPU-ff", "GPU-ab1", "#"}) {
+         {"20", "-1", "gtx1070", "h100#11", "0001:0b:00.0", "GPU-ff", "GPU-ab1", "#", "d", "h", "rtx40"}) {
         EXPECT_THROW(selected({{missing}}), Failure) << missing;
     }
 }
@@ -96,7 +96,7 @@ TEST(Conduct, ACardWaitsLongerEachTimeAndIsThenLeftOut) {
 TEST(Ledger, SurvivesAsOneLineOfText) {
     const Ledger ledger{
         .workers = {{twenty_cards()[3], {2, 1500ms}, u64{1} << 62, 7, 1}, {}},
-        .pools = {{5, 4, 3, 2, 1e20, std::numeric_limits<double>::infinity(), {{"a\n\"b", 4}}}},
+        .pools = {{5, 4, 6, 3, 2, 1e20, std::numeric_limits<double>::infinity(), {{"a\n\"b", 4}}}},
         .reloaded_config = "{\n}",
         .ordered_pool = 1};
     const std::string text = ledger.text();
@@ -132,6 +132,21 @@ TEST(SupervisorDeathTest, KillsASilentChildAndAtLastGivesUp) {
     };
     EXPECT_EXIT(supervise_and_exit(child, 5), ExitedWithCode(3),
                 "(.*answering; restarting\n){4}.*this is the end");
+}
+
+TEST(SupervisorDeathTest, DoesNotTakeManySignalsForALongSilence) {
+    const auto child = [](const Lifeline& lifeline) {
+        if (lifeline.restarts() > 0) return ExitCode::usage;
+        for (int count = 0; count < 50; ++count) {
+            kill(getppid(), SIGHUP);
+            Lifeline::wait_for_signal(1min);
+        }
+        return ExitCode::pools_unreachable;
+    };
+    const auto supervise_patiently = [&] {
+        exit_now(supervise({.child = child, .on_crash = tell_user, .round = 1min, .silent_rounds = 5}));
+    };
+    EXPECT_EXIT(supervise_patiently(), ExitedWithCode(2), "");
 }
 
 TEST(SupervisorDeathTest, EndsAChildThatIgnoresTheRequestToStop) {

@@ -32,7 +32,9 @@ Share find_share(const JobPointer& job, u64 index = 0, bool good = true) {
 TEST(DemoPool, AcceptsAShareInEveryAlgorithm) {
     for (const Algorithm& algorithm : algorithms()) {
         const demo::StratumPool pool{options_for(algorithm.name)};
-        Rig rig{{pool_at(pool.url(), algorithm.name)}};
+        pool::PoolSettings settings = pool_at(pool.url(), algorithm.name);
+        settings.difficulty_multiplier = 1;
+        Rig rig{{settings}};
         rig.client().post(find_share(rig.next_job(), 258));
         rig.wait_for_log("accepted: 1/1");
         EXPECT_EQ(pool.counts().credited_hashes, rig.status().shares.credited_hashes) << algorithm.name;
@@ -45,8 +47,10 @@ TEST(DemoPool, RefusesWhatARealPoolWould) {
     const JobPointer job = rig.next_job();
     Share backdated = find_share(job);
     backdated.solution.header = backdated.solution.header.with_time(1);
-    for (const Share& share : {find_share(job), find_share(job), find_share(job, 0, false), backdated})
-        rig.client().post(share);
+    // The client would not send a share that it knows to be weak.
+    Share weak = find_share(job, 0, false);
+    weak.solution.digest = backdated.solution.digest;
+    for (const Share& share : {find_share(job), find_share(job), weak, backdated}) rig.client().post(share);
     rig.wait_for_log("accepted: 1/4");
     EXPECT_EQ(pool.counts().duplicate, 1U);
     EXPECT_EQ(pool.counts().low_difficulty, 1U);

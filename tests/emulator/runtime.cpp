@@ -74,6 +74,7 @@ cudaError_t launch(const cudaLaunchConfig_t& config, const std::function<void()>
 using namespace lodeminer::emulator;
 
 const char* cudaGetErrorString(cudaError_t status) {
+    if (status == cudaErrorMemoryAllocation) return "out of memory";
     return status == cudaErrorIllegalAddress ? "an illegal memory access was encountered"
                                              : "invalid argument";
 }

@@ -21,5 +21,7 @@ void lodeminer::test::fuzz(std::string_view input) {
             throw std::logic_error("a command was obeyed without leave");
         }
     }
+    TextRequest::is_unfinished(input, input.size() % 2 == 0);
+    is_public_name(input);
     names_loopback(input);
 }

@@ -66,6 +66,8 @@ struct World final : pool::Transport, JobSink {
         const Header header = job->puzzle(last).header;
         if (last > 0 && header == job->puzzle(0).header)
             throw std::logic_error("a header is handed out twice");
+        // The weakest that the devices would report, and the strongest.
+        shares.push_back({job, last, {header, job->puzzle(last).target.limit}});
         shares.push_back({std::move(job), last, {header, {}}});
     }
 

@@ -142,7 +142,47 @@ TEST_F(CrewTest, AnOccasionalWrongResultIsOnlyCounted) {
 TEST_F(CrewTest, ACardThatFindsNothingIsAFault) {
     hire({fake_cpu([](Candidates& found) { found.nonces.clear(); })});
     board->replace(fake_job(1, 10));
-    EXPECT_THAT(first_fault().cause, HasSubstr("no solutions where"));
+    EXPECT_THAT(first_fault().cause, HasSubstr("no results where"));
+}
+
+TEST_F(CrewTest, AtAHardTargetEasierFindsAreCheckedAndNotSent) {
+    hire({fake_gpu()});
+    board->replace(fake_job(1, 10, "skein", 1e30));
+    EXPECT_TRUE(eventually([&] { return (*crew)[0].status().right_results >= 2; }));
+    EXPECT_EQ((*crew)[0].status().solutions, 0U);
+    EXPECT_TRUE(shares.items().empty());
+}
+
+TEST_F(CrewTest, ACardSitsOutAnAlgorithmThatDoesNotFitItAndMinesTheOthers) {
+    const Algorithm* const large = find_algorithm("keccak");
+    const auto open_small = [&] { return std::make_unique<SmallDevice>(large->chain); };
+    board.emplace(1);
+    crew.emplace(std::vector<DeviceSlot>{{"GPU #0", GpuInfo{}, open_small}},
+                 CrewSettings{.algorithms = {find_algorithm("skein"), large}}, *board, *this, log,
+                 [this](const Fault& fault) { faults.add(fault); });
+    crew->start(0);
+    ASSERT_TRUE(mines(fake_job(1, 10)));
+    EXPECT_FALSE(board->can_mine("keccak"));
+    EXPECT_TRUE(board->can_mine("skein"));
+    board->replace(fake_job(2, 10, "keccak"));
+    ASSERT_TRUE(reaches(WorkerState::waiting_for_work));
+    EXPECT_TRUE(mines(fake_job(3, 10)));
+    EXPECT_THAT(lines.items(), testing::Contains("GPU #0: keccak does not fit its memory: no room").Times(1));
+    EXPECT_TRUE(faults.items().empty());
+}
+
+TEST(CheckTarget, FollowsTheRateSoThatABlindCardIsCaughtWithinAMinute) {
+    using namespace std::chrono_literals;
+    CheckTarget check;
+    Clock::time_point now;
+    check.resume(now);
+    for (const double rate : {3e9, 1e8, 0.85e8, 1.2e8, 1.6e10}) {
+        for (int batch = 0; batch < 250; ++batch) check.record(now += 10ms, static_cast<u64>(rate / 100));
+        const double finds_per_second = rate / check.target().hashes_per_solution();
+        EXPECT_NEAR(finds_per_second, 1, 0.25);
+        EXPECT_LT(Worker::max_missed_finds / finds_per_second, 55);
+        check.resume(now += 1h);
+    }
 }
 
 TEST_F(CrewTest, TheWatchdogReportsAHungBatch) {

@@ -61,6 +61,20 @@ private:
     Flaw flaw_;
 };
 
+// Lacks the memory for one chain.
+class SmallDevice : public FlawedDevice {
+public:
+    explicit SmallDevice(const Chain& too_large) : FlawedDevice([](Candidates&) {}), too_large_(too_large) {}
+
+    void prepare(const Chain& chain, const Puzzle& puzzle) override {
+        if (chain == too_large_) throw OutOfDeviceMemory("no room");
+        FlawedDevice::prepare(chain, puzzle);
+    }
+
+private:
+    Chain too_large_;
+};
+
 // Counts as a GPU, so it is self-tested and watched.
 inline mining::DeviceSlot fake_gpu(const Flaw& flaw = [](Candidates&) {}) {
     return {"GPU #0", GpuInfo{.name = "Fake", .uuid = "GPU-fake", .pci_address = "0000:01:00.0"},

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "helpers.hpp"
 #include "monitor/card_table.hpp"
+#include "monitor/health.hpp"
 #include "monitor/site.hpp"
 #include "sample_rig.hpp"
 #include "support/json.hpp"
@@ -78,19 +80,60 @@ TEST(Health, FailsOnlyWhenNothingIsEarned) {
     EXPECT_EQ(health(), "503 no card is mining\n");
     rig.pools[1].state = PoolState::waiting_to_retry;
     EXPECT_EQ(health(), "503 no work from the pool\n");
+    rig.pools[1].trouble = "no work from the pool: login refused";
+    EXPECT_EQ(health(), "503 no work from the pool: login refused\n");
+}
+
+TEST(Health, APoolThatDoesNotPayShowsEverywhereAsText) {
+    RigStatus rig = test::sample_rig();
+    rig.pools[0].trouble = "an idle pool's trouble is not the rig's";
+    EXPECT_EQ(get("/health", rig).status, 200);
+    rig.pools[1].trouble = "every share is rejected: a\nb";
+    const std::string summary = R"(every share is rejected: a\x0ab)";
+    EXPECT_EQ(get("/health", rig).status, 503);
+    EXPECT_EQ(get("/health", rig).body, summary + "\n");
+    const Json status = Json::parse(get("/status", rig).body);
+    EXPECT_FALSE(status["earning"].boolean());
+    EXPECT_EQ(status["health"].string(), summary);
+    EXPECT_THAT(get("/metrics", rig).body, HasSubstr("\nlodeminer_earning 0\n"));
+    EXPECT_THAT(get("/metrics", rig).body, HasSubstr(R"(lodeminer_health_info{summary="every share is)"));
+    EXPECT_EQ(card_table(test::snapshot_of(rig)).back(), "Not earning: " + summary);
+}
+
+TEST(Health, IsLoggedOnceWhenItFailsForMoreThanAMomentAndWhenItReturns) {
+    test::LogRecorder logged;
+    HealthLog health{logged.log()};
+    RigStatus rig = test::sample_rig();
+    for (const char sample : std::string_view{"..x...xxxxxx....."}) {
+        rig.pools[1].trouble = sample == 'x' ? "every share is unanswered" : "";
+        health.note(test::snapshot_of(rig));
+    }
+    EXPECT_EQ(logged.text(), "Not earning: every share is unanswered\nEarning again\n");
+}
+
+TEST(Status, GivesEachCardsErrorRate) {
+    RigStatus rig = test::sample_rig();
+    rig.workers[0].right_results = 30;
+    rig.workers[0].wrong_results = 10;
+    EXPECT_EQ(Json::parse(get("/status", rig).body)["cards"][0]["error_rate"].number(), 0.25);
+    EXPECT_THAT(get("/metrics", rig).body, HasSubstr(R"(lodeminer_card_error_ratio{gpu="0"} 0.25)"));
 }
 
 TEST(Site, HasNoOtherPages) { EXPECT_EQ(get("/status/more").status, 404); }
 
 TEST(CardTable, LinesUpAndSaysWhatIsUnknown) {
+    RigStatus rig = test::sample_rig();
+    rig.workers[0].right_results = 99;
+    rig.workers[0].wrong_results = 1;
+    rig.workers[1].wrong_results = 0;
     EXPECT_THAT(
-        card_table(test::snapshot_of(test::sample_rig())),
+        card_table(test::snapshot_of(rig)),
         ElementsAre("GPU  Card                             Rate    Power    Efficiency     Temp      Fan"
-                    "       Core     Memory  State",
+                    "       Core     Memory   Errors  State",
                     "  0  NVIDIA GeForce RTX 4090  2000.00 MH/s    250 W  8000.00 kH/J     61 C     55 %"
-                    "   2610 MHz  10251 MHz  mining",
+                    "   2610 MHz  10251 MHz   1.00 %  mining",
                     "  2  NVIDIA GeForce RTX 4090  1000.00 MH/s  unknown       unknown  unknown  unknown"
-                    "    unknown    unknown  mining",
+                    "    unknown    unknown   0.00 %  mining",
                     HasSubstr("     Total                    3000.00 MH/s  unknown       unknown")));
 }
 

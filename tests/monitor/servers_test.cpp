@@ -83,7 +83,26 @@ TEST(Servers, ClientsThatLeaveEarlyOrNeverReadHarmNobody) {
 
 TEST(TextServer, AnswersAGetWithLongHeadersInFull) {
     const Servers servers;
-    EXPECT_THAT(http_get(servers.text.endpoint(), "/pool", std::string(3000, 'h')), EndsWith(";LAST=9|\0"s));
+    EXPECT_THAT(http_get(servers.text.endpoint(), "/pool", std::string(3000, 'h')), EndsWith(";LAST=9|"));
+}
+
+TEST(TextServer, TakesACommandThatIsTypedKeyByKey) {
+    const Servers servers;
+    for (const auto& [typed, reply] : {std::pair{"summary"s, "NAME="}, {"pool|0\n", "POOL=main;"}}) {
+        const TcpClient client{servers.text.endpoint()};
+        for (const char key : typed) {
+            EXPECT_TRUE(client.send({&key, 1}));
+            servers.expect_serving();
+        }
+        EXPECT_THAT(client.read_all(), StartsWith(reply));
+    }
+}
+
+TEST(TextServer, CanBeReadWithCurl) {
+    if (!test::installed("curl")) GTEST_SKIP() << "curl is not installed";
+    const Servers servers;
+    const std::string url = "http://" + servers.text.endpoint().text() + "/summary";
+    EXPECT_THAT(test::run_command("curl --silent --fail --noproxy '*' " + url).output, StartsWith("NAME="));
 }
 
 TEST(TextServer, DoesNotServeClientsThatAreNotListed) {

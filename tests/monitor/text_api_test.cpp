@@ -68,8 +68,7 @@ TEST_F(TextApi, Pool) {
         "POOL=spare;ALGO=skein;URL=stratum+tcp://spare.example:4933;USER=wallet.rig1;SOLV=1;ACC=15;REJ=2;"
         "STALE=4;H=1234567;JOB=1f;DIFF=0.500000;BEST=99.500000;N2SZ=4;N2=0x0000002a;PING=42;DISCO=6;"
         "WAIT=7;UPTIME=110;LAST=9|\0"s);
-    for (const char* request :
-         {"pool|0", "pool|0|", "pool|0|\r\n", "GET /pool/0 HTTP/1.1\r\nHost: x\r\n\r\n"}) {
+    for (const char* request : {"pool|0", "pool|0|", "pool|0|\r\n", "GET /pool/0\n"}) {
         EXPECT_THAT(ask(request), StartsWith("POOL=main;")) << request;
     }
     for (const char* request : {"pool|2", "pool|-1", "pool|x"}) EXPECT_EQ(ask(request), "\0"s) << request;
@@ -103,10 +102,21 @@ TEST_F(TextApi, WorksWithCpuThreadsAndNoPool) {
 }
 
 TEST_F(TextApi, AnUnknownCommandGetsNothing) {
-    for (const char* request : {"", "|", "SUMMARY", "GET / HTTP/1.1", "POST /quit HTTP/1.1\r\n\r\nquit"}) {
+    for (const char* request : {"", "|", "SUMMARY", "GET /", "POST /quit HTTP/1.1\r\n\r\nquit"}) {
         EXPECT_EQ(ask(request, Access::control), "") << request;
     }
     EXPECT_THAT(actions, IsEmpty());
+}
+
+TEST_F(TextApi, AnHttpRequestGetsAnHttpReplyUnlessAWebPageMayHaveSentIt) {
+    const auto status = [&](const std::string& path, const std::string& header) {
+        return ask("GET " + path + " HTTP/1.1\r\n" + header + "\r\n\r\n").substr(0, 12);
+    };
+    for (const char* host : {"localhost:4068", "192.168.1.7:4068", "[::1]:4068", "rig1", "rig1.local"})
+        EXPECT_EQ(status("/summary", "Host: "s + host), "HTTP/1.1 200") << host;
+    for (const char* header : {"Host: site.example:4068", "host:127.0.0.1.example", "Origin: null"})
+        EXPECT_EQ(status("/summary", header), "HTTP/1.1 403") << header;
+    EXPECT_EQ(status("/nothing", "Host: localhost"), "HTTP/1.1 404");
 }
 
 TEST_F(TextApi, ControlWorksWhenGranted) {
@@ -122,7 +132,8 @@ TEST_F(TextApi, ControlWorksWhenGranted) {
 TEST_F(TextApi, ControlIsRefusedWithoutAGrantAndThroughGet) {
     for (const std::string command : {"quit", "switchpool|0", "seturl|user:secret@new.example"}) {
         EXPECT_EQ(ask(command), "fail|\0"s);
-        EXPECT_EQ(ask("GET /" + command + " HTTP/1.1\r\n\r\n", Access::control), "fail|\0"s);
+        EXPECT_THAT(ask("GET /" + command + " HTTP/1.1\r\n\r\n", Access::control),
+                    testing::EndsWith("\nfail|"));
     }
     EXPECT_THAT(actions, IsEmpty());
     EXPECT_THAT(ask("help"), Not(HasSubstr("quit")));

@@ -4,7 +4,8 @@ target_link_libraries(pool_test_support
 target_compile_options(pool_test_support PRIVATE -O0)
 
 lodeminer_add_test(pool_stratum_test
-  SOURCES stratum_test.cpp bad_pool_test.cpp failover_test.cpp recordings_test.cpp
+  SOURCES stratum_test.cpp bad_pool_test.cpp failover_test.cpp payment_test.cpp recordings_test.cpp
+          share_policy_test.cpp
   LINK pool_test_support LABELS threads)
 lodeminer_add_test(pool_transport_test SOURCES transport_test.cpp LINK pool_test_support LABELS threads)
 lodeminer_add_test(pool_http_test

@@ -16,12 +16,12 @@ std::string call_line(std::string_view method, const Json& params) {
 std::vector<std::string> malformed_jobs() {
     const Json good = notify_params("bad");
     std::vector<Json> broken{nullptr, "text", Json::object({})};
-    for (std::size_t index = 0; index < good.items().size(); ++index) {
+    for (std::size_t index = 0; index + 1 < good.items().size(); ++index) {
         std::vector<Json> shortened = good.items();
         shortened.resize(index);
         broken.push_back(Json::array(shortened));
         for (const Json& value :
-             {Json{}, Json{7}, Json::object({}), Json::array({1}), Json{std::string(301, 'a')}}) {
+             {Json{}, Json{7.5}, Json::object({}), Json::array({1}), Json{std::string(301, 'a')}}) {
             broken.push_back(with(good, index, value));
         }
         if (index > 0) broken.push_back(with(good, index, "0g"));
@@ -40,23 +40,17 @@ std::vector<std::string> malformed_jobs() {
 }
 
 std::vector<std::string> other_malformed_lines() {
-    std::vector<std::string> lines{"not JSON",
-                                   "{",
-                                   "[]",
-                                   "7",
-                                   "{}",
-                                   R"({"method":7})",
-                                   R"({"id":"x"})",
-                                   "{\"method\":\"\xff\"}",
-                                   std::string(3, '\0')};
+    std::vector<std::string> lines{
+        "not JSON",          "{", "[]", "7", "{}", R"({"method":[]})", R"({"id":"x"})", "{\xff}",
+        std::string(3, '\0')};
     lines.push_back(R"({"method":"x","params":)" + std::string(100'000, '[') + std::string(100'000, ']') +
                     '}');
     lines.push_back(call_line("x", Json::array(std::vector<Json>(limits::line_values + 1, 0))));
     const std::map<std::string, std::vector<std::string>> calls{
-        {"mining.set_difficulty", {"[]", "[0]", "[-1]", "[null]", R"(["2"])", "[1e300]", "2"}},
+        {"mining.set_difficulty", {"[]", "[0]", "[-1]", "[null]", R"(["two"])", "[1e300]", "{}"}},
         {"mining.set_target", {"[]", R"(["ff"])", '[' + Json{std::string(64, '0')}.dump() + ']'}},
         {"mining.set_extranonce",
-         {"[]", R"(["a",4])", R"(["ab"])", R"(["ab",0])", R"(["ab",17])", R"(["ab",-1])", R"(["ab","4"])",
+         {"[]", R"(["a",4])", R"(["ab"])", R"(["ab",0])", R"(["ab",17])", R"(["ab",-1])", R"(["ab",4.5])",
           R"([1,4])", '[' + Json{std::string(66, '0')}.dump() + ",4]"}},
         {"client.reconnect",
          {"[7]", R"(["127.0.0.1",0])", R"(["127.0.0.1",65536])", R"(["127.0.0.1","x"])",
@@ -144,27 +138,15 @@ TEST_F(Stratum, AFloodOfSharesIsBoundedAndDoesNotDelayStopping) {
     EXPECT_EQ(rig.stop(), pool::Outcome::stopped);
 }
 
-TEST_F(Stratum, UnansweredSharesExpireAndInTheEndCostTheConnection) {
-    const JobPointer job = pool.start(rig);
-    Json last;
-    for (u32 nonce = 0; nonce < 20; ++nonce) {
-        rig.client().post(share_of(job, nonce));
-        last = pool.expect("mining.submit");
-    }
-    rig.pass_time(limits::share_answer);
-    EXPECT_EQ(rig.count_in_log("did not answer a share"), 1U);
-    pool.reply(last, true);
-    pool.sync();
-    EXPECT_EQ(rig.status().shares.accepted, 0U);
-    rig.pass_time(120s);
-    EXPECT_THAT(rig.log(), HasSubstr("none of the last 20 shares was accepted"));
-}
-
 TEST_F(Stratum, RejectReasonsTakeBoundedRoom) {
     const JobPointer job = pool.start(rig);
     for (char letter = 'a'; letter <= 'z'; ++letter) {
         rig.client().post(share_of(job));
         pool.reply(pool.expect("mining.submit"), false, std::string(10'000, letter));
+        for (int paid = 0; paid < 2; ++paid) {
+            rig.client().post(share_of(job));
+            pool.reply(pool.expect("mining.submit"), true);
+        }
     }
     pool.sync();
     const auto reasons = rig.status().shares.reject_reasons;

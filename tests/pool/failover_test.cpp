@@ -67,6 +67,7 @@ TEST_F(Failover, DoesNotReturnToAPoolThatRefusesTheLogin) {
         preferred.call("mining.notify", notify_params("bait"));
         preferred.reply(preferred.expect("mining.authorize"), false);
         rig.wait_for_log("login refused", attempt);
+        EXPECT_EQ(rig.status().trouble, "no work from the pool: login refused: no reason given");
         spare.sync();
     }
     EXPECT_EQ(rig.jobs_waiting(), 0U);
@@ -191,6 +192,7 @@ TEST_F(Failover, AHighNetworkDifficultyPausesAPoolUntilItHasFallenEnough) {
     pool.start(rig);
     pool.call("mining.notify", at_difficulty("1b020000"));
     rig.wait_for_log("No live work");
+    EXPECT_THAT(rig.status().trouble, HasSubstr("above --max-diff"));
     pool.call("mining.notify", at_difficulty("1b040000"));
     pool.sync();
     rig.settle();
@@ -228,22 +230,31 @@ TEST_F(Failover, SwitchesAndTakesAUrlOnRequest) {
     }
 }
 
+TEST_F(Failover, AUrlSetLaterGetsNoPasswordThatWasGivenForANode) {
+    first.password_given_for = pool::parse_url("http://127.0.0.1:1").url;
+    Rig rig{{first}};
+    rig.client().set_url(second_port.url("stratum+tcp", "localhost"));
+    StratumScript other{second_port.accept()};
+    other.subscribe();
+    EXPECT_EQ(other.expect("mining.authorize")["params"][1], "");
+}
+
 TEST_F(Failover, ANewListKeepsTheConnectionsAndCountsOfUnchangedPools) {
     Rig rig{{first}};
     StratumScript one{first_port.accept()};
     const JobPointer job = one.start(rig);
     earn_share(rig, one, job);
     one.sync();
-    EXPECT_THROW(rig.client().replace_pools({}), std::invalid_argument);
+    EXPECT_THROW(rig.client().reload({}, {}), std::invalid_argument);
 
     first.name = "renamed";
-    rig.client().replace_pools({second, first});
+    rig.client().reload({}, {second, first});
     earn_share(rig, one, job);
     one.sync();
     EXPECT_EQ(rig.status(1).name, "renamed");
     EXPECT_EQ(rig.status(1).shares.accepted, 2U);
 
-    rig.client().replace_pools({second});
+    rig.client().reload({}, {second});
     rig.settle();
     rig.client().post(share_of(job));
     EXPECT_EQ(one.peer().read_to_end(), "");

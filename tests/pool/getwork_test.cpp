@@ -227,6 +227,37 @@ TEST_F(Getwork, ASubmissionThatFailsIsSentAgain) {
     rig.wait_for_log("accepted: 1/1");
 }
 
+TEST_F(Getwork, ABlockOutlastsAServerThatIsUnavailableForAWhile) {
+    rig.client().post(share_worth(1e9, start()));
+    for (unsigned second = 1; second <= 30; ++second) {
+        server.next(submission).respond(503, "busy");
+        rig.wait_for_log("has not taken our block yet: unusable answer to getwork (HTTP status 503)");
+        rig.pass_time(1s);
+    }
+    server.next(submission).reply(true);
+    rig.wait_for_log("(yay!!!)");
+    EXPECT_EQ(rig.status().shares.unanswered, 0U);
+}
+
+TEST_F(Getwork, APoolsOwnErrorIsAVerdictOnABlock) {
+    rig.client().post(share_worth(1e9, start()));
+    server.next(submission).fail(-32603, "Internal error");
+    rig.pass_time(1s);
+    server.next(submission).fail(21, "unknown work");
+    rig.wait_for_log("reject reason: unknown work");
+    EXPECT_EQ(rig.status().shares.rejected, 1U);
+}
+
+TEST_F(Getwork, ASecondCopyOfABlockThatIsRefusedDoesNotHideTheFirstsAcceptance) {
+    rig.client().post(share_worth(1e9, start()));
+    HttpCall slow = server.next(submission);
+    rig.pass_time(1s);
+    server.next(submission).reply(false);
+    rig.pass_time(1s);
+    slow.reply(true);
+    rig.wait_for_log("accepted: 1/1");
+}
+
 TEST_F(Getwork, ANodeWithoutItIsRefusedWithAdvice) {
     server.next(fetch).fail(-32601, "Method not found");
     EXPECT_EQ(rig.outcome(), pool::Outcome::refused);

@@ -9,8 +9,11 @@
 #include "pool/backoff.hpp"
 #include "pool/http/solo_job.hpp"
 #include "pool/limits.hpp"
+#include "pool/message.hpp"
+#include "pool/share_queue.hpp"
 #include "pool/stratum/line_splitter.hpp"
 #include "pool/stratum/messages.hpp"
+#include "support/rate.hpp"
 #include "tests/pool/support/scripts.hpp"
 
 namespace lodeminer::pool {
@@ -75,6 +78,56 @@ TEST(Url, AServersReferenceCannotDisguiseAnotherHost) {
     EXPECT_THROW(resolve(base, "file:///nothing"), std::invalid_argument);
 }
 
+TEST(Url, IsShownWithoutItsToken) {
+    EXPECT_EQ(parse_url("https://me:secret@node/token?key=secret").url.shown(), "https://node:443/...");
+    EXPECT_EQ(parse_url("node:1").url.shown(), "http://node:1");
+}
+
+TEST(Password, IsSecretUnlessAPlaceholderOrAPoolsOptions) {
+    for (const char* plain : {"", "x", "X", "c=BTC,d=0.1", "x,d=8", "c=LTC; ID=rig"})
+        EXPECT_FALSE(is_secret(plain)) << plain;
+    for (const char* secret : {"xx", "c2VjcmV0=", "pw=1", "d=8,hunter2", "d"})
+        EXPECT_TRUE(is_secret(secret)) << secret;
+}
+
+TEST(Message, IsNotSpoiltByWhatNobodyReads) {
+    const Json message = parse_message(
+        "{\"sizelimit\":18446744073709551615,\"tiny\":-1e999,\"motd\":\"gr\xfc\xdf "
+        "\\\"99999999999999999999\\u0000\","
+        "\"value\":9007199254740993,\"flags\":[true,false,1.5e3]}",
+        100);
+    EXPECT_EQ(read_integer(message["sizelimit"], 0, ~u64{0}), ~u64{0});
+    EXPECT_EQ(message["value"].integer(), 9007199254740993);
+    EXPECT_EQ(message["flags"], Json::array({true, false, 1500.0}));
+    EXPECT_THAT(message["motd"].string(), testing::StartsWith("gr?? \"99999999999999999999"));
+    EXPECT_THROW(read_number(message["tiny"]), std::invalid_argument);
+}
+
+TEST(Message, AnIntegerMayBeSpeltInAnyExactWay) {
+    for (const Json& four : {Json{4}, Json{4.0}, Json{"4"}, Json{" 4"}})
+        EXPECT_EQ(read_integer(four, 0, 9), 4U);
+    for (const Json& other : {Json{4.5}, Json{-4}, Json{"4x"}, Json{1e17}, Json{}, Json{true}})
+        EXPECT_THROW(read_integer(other, 0, ~u64{0}), std::invalid_argument) << other;
+}
+
+TEST(Difficulty, IsShownWithItsSignificantDigits) {
+    EXPECT_EQ(format_difficulty(16307.42094), "16307.421");
+    EXPECT_EQ(format_difficulty(0.0012345), "0.001234");
+    EXPECT_EQ(format_difficulty(2.3e-7), "2.300e-07");
+    EXPECT_EQ(format_difficulty(140735340871680.0), "1.407e+14");
+}
+
+TEST(ShareQueue, LetsABlockPassAndNeverDropsItForShares) {
+    const Conventions& conventions = find_algorithm("skein")->conventions;
+    const auto job = make_stratum_job({0, "skein", conventions},
+                                      parse_notify(test::notify_params("1"), conventions), {{{1}, 4}});
+    ShareQueue queue;
+    for (std::size_t i = 0; i <= limits::queued_shares; ++i) queue.push(test::share_of(job));
+    queue.push(test::share_worth(1e9, job, 7));
+    EXPECT_EQ(queue.take_dropped(), 1U);
+    EXPECT_TRUE(queue.pop_if([](const Share& share) { return share.solution.header.nonce() == 7; }));
+}
+
 TEST(Settings, ThatCannotWorkAreNamed) {
     const auto complains = [](const Settings& settings, const std::string& about) {
         EXPECT_THAT([&] { validate(settings, {test::pool_at("http://node")}); },
@@ -84,9 +137,12 @@ TEST(Settings, ThatCannotWorkAreNamed) {
     complains({.transport = {.certificate_file = "missing.pem"}}, "missing.pem");
     complains({.transport = {.pinned_key = "sha1//abc"}}, "sha256//");
     complains({.timeout = 0s}, "timeout");
-    complains({.difficulty_multiplier = 0}, "difficulty factor");
     complains({.getwork = false}, "--coinbase-addr");
     complains({.coinbase_signature = std::string(61, 's')}, "60 bytes");
+    PoolSettings pool = test::pool_at("stratum+tcp://pool:1");
+    pool.difficulty_multiplier = 0;
+    EXPECT_THAT([&] { validate({}, {pool}); },
+                ThrowsMessage<std::invalid_argument>(HasSubstr("difficulty factor")));
 }
 
 RC_GTEST_PROP(LineSplitter, GivesTheSameLinesHoweverTheStreamIsCut, ()) {

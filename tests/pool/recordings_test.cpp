@@ -15,6 +15,12 @@ namespace {
 
 u32 word_of(const Json& hex) { return static_cast<u32>(std::stoul(hex.string(), nullptr, 16)); }
 
+// As the recorded miners, which tried no other.
+pool::PoolSettings with_usual_factor(pool::PoolSettings pool) {
+    pool.difficulty_multiplier = 1;
+    return pool;
+}
+
 Share solve(const JobPointer& job, u64 index, u32 nonce) {
     return {job, index, find_algorithm(job->algorithm())->hash(job->puzzle(index).header.with_nonce(nonce))};
 }
@@ -32,7 +38,8 @@ TEST(Recordings, EveryWorkedShareIsReproduced) {
     for (const Json& vector : vectors) {
         SCOPED_TRACE(vector["name"].string());
         const Port port;
-        pool::PoolSettings settings = pool_at(port.url("stratum+tcp"), vector["algo"].string());
+        pool::PoolSettings settings =
+            with_usual_factor(pool_at(port.url("stratum+tcp"), vector["algo"].string()));
         settings.user = vector["submit_params"][0].string();
         Rig rig{{settings}};
         StratumScript pool{port.accept()};
@@ -77,7 +84,7 @@ TEST(Recordings, EveryGetworkExchangeIsReproduced) {
 class Replay {
 public:
     Replay(const std::string& name, std::string_view algorithm)
-        : rig_{{pool_at(port_.url("stratum+tcp"), algorithm)}} {
+        : rig_{{with_usual_factor(pool_at(port_.url("stratum+tcp"), algorithm))}} {
         std::istringstream lines{read_file(source_dir() / "tests/data/transcripts" / (name + ".jsonl"))};
         for (std::string line; std::getline(lines, line);) {
             const Json entry = Json::parse(line);
@@ -118,8 +125,9 @@ private:
         const bool well_formed =
             params[2].string().size() == 8 && word_of(params[3]) == facts_of(job_).header.time();
         const Share share = well_formed ? solve_as(job_, params) : share_of(job_);
-        if (well_formed && job_->puzzle(0).target.met_by(share.solution.digest)) ++good_shares_;
-        rig_.client().post(share);
+        const bool is_good = well_formed && job_->puzzle(0).target.met_by(share.solution.digest);
+        if (is_good) ++good_shares_;
+        rig_.client().post(is_good ? share : share_of(job_));
     }
 
     void speak(const Json& message, const std::string& line) {

@@ -8,7 +8,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-TEST_F(Solo, BuildsTheBlockAndSavesItBeforeSendingIt) {
+TEST_F(Solo, BuildsTheBlockAndSavesIt) {
     settings.coinbase_signature = "hi";
     const Json block =
         with(with(block_template(1234567), "workid", "w1"), "default_witness_commitment", "6a24aa");
@@ -18,6 +18,7 @@ TEST_F(Solo, BuildsTheBlockAndSavesItBeforeSendingIt) {
     HttpCall call = node.next("submitblock");
     const std::string hex = call.body["params"][0].string();
     EXPECT_EQ(call.body["params"][1], Json::object({{"workid", "w1"}}));
+    rig->wait_for_log("saved as");
     EXPECT_EQ(read_file(std::filesystem::directory_iterator{settings.block_directory}->path()), hex + '\n');
 
     EXPECT_THAT(hex, testing::MatchesRegex("0206002086d6120{58}.{64}e8fa386bffff001d07000000"  // header
@@ -186,6 +187,26 @@ TEST_F(Solo, EachMalformedTemplateCostsOneLogLine) {
         rig->next_job();
     }
     EXPECT_EQ(rig->count_in_log("\n"), 2 + templates.size()) << rig->log();
+}
+
+TEST_F(Solo, TakesATemplateWithOddFieldsThatDecideNothing) {
+    connect();
+    validate_address();
+    const Json block = with(with(with(block_template(), "coinbaseaux", Json::array({})), "rules", nullptr),
+                            "height", "1000");
+    node.next("getblocktemplate")
+        .respond(200, R"({"result":{"sizelimit":18446744073709551615,)" + block.dump().substr(1) + "}");
+    EXPECT_EQ(facts_of(rig->next_job()).height, 1000U);
+}
+
+TEST_F(Solo, PaysANewAddressAsSoonAsItIsLoaded) {
+    start();
+    settings.coinbase_address = "corrected";
+    rig->client().reload(settings, {pool});
+    node.next("corrected").reply(Json::object({{"isvalid", true}, {"scriptPubKey", "0014feed"}}));
+    node.next("getblocktemplate").reply(block_template());
+    rig->client().post(share_of(rig->next_job()));
+    EXPECT_THAT(node.next("submitblock").body["params"][0].string(), HasSubstr("040014feed"));
 }
 
 TEST_F(Solo, TakesATemplateOfVeryManyTransactions) {

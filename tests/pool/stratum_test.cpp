@@ -56,7 +56,7 @@ TEST_F(Stratum, UnderstandsEveryPoolsWayOfRejecting) {
         {"string", R"("error":"string")"},
         {"beside", R"("result":false,"reject-reason":"beside")"},
         {"both", R"("result":true,"error":[20,"both"])"},
-        {"no reason given", R"("result":"true")"},
+        {"no reason given", R"("result":null,"error":null)"},
     };
     for (const auto& [reason, reply] : replies) {
         rig.client().post(share_of(job));
@@ -85,8 +85,10 @@ TEST_F(Stratum, SubscribesAgainWithoutParametersOnce) {
     rig.wait_for_log("subscription refused: still no");
 }
 
-TEST_F(Stratum, DifficultyAppliesFromTheNextJob) {
+TEST_F(Stratum, DifficultyAppliesFromTheNextJobOnceAShareIsAccepted) {
     const JobPointer first = pool.start(rig);
+    rig.client().post(share_of(first));
+    pool.reply(pool.expect("mining.submit"), true);
     pool.call("mining.set_difficulty", Json::array({8}));
     pool.sync();
     EXPECT_EQ(rig.jobs_waiting(), 0U);
@@ -100,7 +102,7 @@ TEST_F(Stratum, DifficultyAppliesFromTheNextJob) {
 
 TEST_F(Stratum, TakesASetTargetAsItIs) {
     pool.start(rig);
-    const Target target = Target::from_difficulty(3);
+    const Target target = Target::from_difficulty(0.3);
     pool.call("mining.set_target", Json::array({target.limit.display_hex()}));
     EXPECT_EQ(pool.give_job(rig)->puzzle(0).target, target);
 }
@@ -210,24 +212,74 @@ TEST_F(Stratum, ReconnectsWhereAskedWithItsSubscription) {
 
 TEST_F(Stratum, AdvisesAfterARunOfLowDifficultyRejects) {
     const JobPointer job = pool.start(rig);
-    for (unsigned count = 1; count <= 10; ++count) {
+    for (unsigned count = 1; count <= 9; ++count) {
         rig.client().post(share_of(job, count));
         pool.reply(pool.expect("mining.submit"), nullptr,
                    Json::array({23, fmt::format("low difficulty share of {}", count)}));
         pool.sync();
         EXPECT_EQ(rig.count_in_log("the algorithm (-a) or the difficulty factor"), count < 5 ? 0U : 1U);
     }
-    EXPECT_EQ(rig.status().shares.reject_reasons.at("low difficulty share of"), 10U);
+    EXPECT_EQ(rig.status().shares.reject_reasons.at("low difficulty share of"), 9U);
+}
+
+TEST_F(Stratum, TakesP2PoolsLoginAndAnySpellingWhoseMeaningIsPlain) {
+    pool.expect("mining.subscribe");
+    pool.peer().send(R"({"id":"1","result":[null,"ab","2"],"error":false})"
+                     "\n");
+    pool.reply(pool.expect("mining.authorize"), nullptr);
+    pool.expect("mining.extranonce.subscribe");
+    pool.call("mining.set_difficulty", Json::array({"0.5"}));
+    const JobPointer job = pool.give_job(rig, with(with(notify_params("1"), 8, 1), 0, 7));
+    EXPECT_EQ(job->puzzle(0).target, Target::from_difficulty(0.5));
+
+    for (const Json& yes : {Json{true}, Json{1}, Json{"true"}, Json::object({{"status", "OK"}})}) {
+        rig.client().post(share_of(job));
+        const Json submit = pool.expect("mining.submit");
+        EXPECT_EQ(submit["params"][1], "7");
+        pool.reply(with(submit, "id", submit["id"].dump()), yes);
+    }
+    rig.wait_for_log("accepted: 4/4");
+}
+
+TEST_F(Stratum, AJobWithoutACleanFlagVoidsOnlyThoseOfAnotherBlock) {
+    const auto unflagged = [](const std::string& id) {
+        std::vector<Json> params = notify_params(id).items();
+        params.pop_back();
+        return Json::array(params);
+    };
+    const JobPointer first = pool.start(rig);
+    pool.give_job(rig, unflagged("2"));
+    EXPECT_EQ(submitted(share_of(first))[1], "1");
+    pool.give_job(rig, with(unflagged("3"), 1, std::string(64, 'a')));
+    rig.client().post(share_of(first));
+    EXPECT_EQ(rig.status().shares.stale, 1U);
+}
+
+TEST_F(Stratum, DoesWithoutTheExtranonceSubscriptionIfThePoolHangsUpOnIt) {
+    pool.subscribe();
+    pool.reply(pool.expect("mining.authorize"), true);
+    pool.expect("mining.extranonce.subscribe");
+    for (unsigned connection = 1; connection <= 3; ++connection) {
+        pool.peer().close();
+        rig.wait_for_log("...retry", connection);
+        rig.pass_time(30s);
+        pool = StratumScript{port.accept()};
+        pool.subscribe();
+        pool.reply(pool.expect("mining.authorize"), true);
+        EXPECT_EQ(submitted(share_of(pool.give_job(rig)))[1], "1");
+    }
+    EXPECT_EQ(rig.count_in_log("will not be sent again"), 1U);
 }
 
 TEST(StratumOptions, ScaleTheDifficultyAndShapeTheTalk) {
     pool::Settings settings;
-    settings.difficulty_multiplier = 2;
     settings.extranonce_subscribe = false;
     settings.submit_stale = true;
     settings.show_difficulty = false;
     const Port port;
-    Rig rig{{pool_at(port.url("stratum+tcp"), "phi2")}, settings};
+    pool::PoolSettings doubled = pool_at(port.url("stratum+tcp"), "phi2");
+    doubled.difficulty_multiplier = 2;
+    Rig rig{{doubled}, settings};
     StratumScript pool{port.accept()};
     pool.subscribe();
     pool.reply(pool.expect("mining.authorize"), true);

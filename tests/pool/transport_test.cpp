@@ -57,6 +57,53 @@ INSTANTIATE_TEST_SUITE_P(, Tls, testing::Values("stratum+ssl", "https"));
 
 TEST_P(Tls, ACertificateNobodyVouchesForGetsNoByte) { expect_refusal(Certificate{}, "see --cert"); }
 
+TEST_P(Tls, ASelfSignedServersPinIsShownReadyForUse) {
+    const Certificate certificate;
+    expect_refusal(certificate, "--pinned-key " + certificate.pin() + ",");
+}
+
+TEST_P(Tls, APortWithoutItIsNamedAsTheLikelyCause) {
+    Rig rig{{pool_at(port.url(GetParam()))}};
+    Peer peer = port.accept();
+    peer.read(1);
+    peer.send("{\"error\":\"malformed message\"}\n");
+    rig.wait_for_log("if the port has no TLS, use");
+}
+
+TEST(WrongScheme, APortThatNeedsTlsIsNamedAsTheLikelyCause) {
+    for (const std::string scheme : {"stratum+tcp", "http"}) {
+        const Port port;
+        Rig rig{{pool_at(port.url(scheme))}};
+        EXPECT_FALSE(port.accept().start_tls(Certificate{}));
+        rig.wait_for_log("if the port needs TLS");
+    }
+}
+
+TEST(WrongScheme, AStratumPoolThatIsTakenForHttpIsNamedAsTheLikelyCause) {
+    for (const std::string answer : {"", "{\"id\":null,\"error\":[20,\"malformed\"]}\n"}) {
+        const Port port;
+        Rig rig{{pool_at(fmt::format("127.0.0.1:{}", port.number()))}};
+        Peer peer = port.accept();
+        peer.read_until("}");
+        peer.send(answer);
+        peer.close();
+        rig.wait_for_log("for a Stratum pool use stratum+tcp://");
+    }
+}
+
+TEST(WrongScheme, IsNotSuspectedOfAClosedPortOrOfAPoolThatHasAnswered) {
+    const Port closed{Port::Kind::refusing};
+    const Port port;
+    Rig rig{{pool_at(closed.url("stratum+tcp")), pool_at(port.url("stratum+tcp"))}};
+    StratumScript pool{port.accept()};
+    pool.subscribe();
+    pool.authorize();
+    pool.sync();
+    pool.peer().close();
+    rig.wait_for_log("connection failed", 2);
+    EXPECT_THAT(rig.log(), Not(HasSubstr("TLS")));
+}
+
 TEST_P(Tls, TheUsersCertificateIsTrustedAndNoOther) {
     const Certificate certificate;
     settings.transport.certificate_file = certificate.file();

@@ -12,7 +12,7 @@ namespace lodeminer::app {
 
 void list_algorithms() {
     const auto row = [](std::string_view name, std::string_view aliases, std::string_view coins) {
-        print(fmt::format("{:<12} {:<16} {}\n", name, aliases, coins));
+        print(fmt::format("{:<12} {:<24} {}\n", name, aliases, coins));
     };
     row("Algorithm", "Aliases", "Coins");
     for (const Algorithm& algorithm : algorithms()) {

@@ -14,7 +14,8 @@ Demo::Demo(Settings& settings, Log log)
                        .url = pool::parse_url(pool_.url()).url,
                        .user = "demo",
                        .algorithm = std::string{algorithm_.name},
-                       .conventions = algorithm_.conventions}};
+                       .conventions = algorithm_.conventions,
+                       .difficulty_multiplier = 1}};
     settings.client.transport = {};
     settings.time_limit = settings.time_limit.value_or(std::chrono::seconds{20});
     if (!settings.monitor.http) settings.monitor.http = {.port = monitor::default_http_port};

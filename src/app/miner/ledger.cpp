@@ -39,6 +39,7 @@ Json to_json(const Ledger::Worker& worker) {
                          {"hashes", worker.hashes},
                          {"solutions", worker.solutions},
                          {"wrong_results", worker.wrong_results},
+                         {"right_results", worker.right_results},
                          {"batch_size", or_null(worker.batch_size)}});
 }
 
@@ -49,6 +50,7 @@ Ledger::Worker worker_from(const Json& json) {
             count_in(json, "hashes"),
             count_in(json, "solutions"),
             count_in(json, "wrong_results"),
+            count_in(json, "right_results"),
             count_if_any(json, "batch_size")};
 }
 
@@ -59,6 +61,7 @@ Json to_json(const ShareCounts& shares) {
     return Json::object(
         {{"accepted", shares.accepted},
          {"rejected", shares.rejected},
+         {"unanswered", shares.unanswered},
          {"stale", shares.stale},
          {"blocks", shares.blocks},
          {"credited_hashes", finite(shares.credited_hashes)},
@@ -69,6 +72,7 @@ Json to_json(const ShareCounts& shares) {
 ShareCounts shares_from(const Json& json) {
     ShareCounts shares{.accepted = count_in(json, "accepted"),
                        .rejected = count_in(json, "rejected"),
+                       .unanswered = count_in(json, "unanswered"),
                        .stale = count_in(json, "stale"),
                        .blocks = count_in(json, "blocks"),
                        .credited_hashes = json["credited_hashes"].number(),

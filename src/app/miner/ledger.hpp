@@ -43,6 +43,7 @@ struct Ledger {
         u64 hashes = 0;
         u64 solutions = 0;
         u64 wrong_results = 0;
+        u64 right_results = 0;
         std::optional<u64> batch_size = std::nullopt;
     };
 

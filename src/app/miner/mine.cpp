@@ -115,8 +115,7 @@ private:
                            .ledger = Ledger::from_text(lifeline.memento()),
                            .start = start_,
                            .load_again = [this] { return load_again(std::nullopt); }};
-        if (plan.ledger.reloaded_config)
-            plan.settings.pools = reloaded_pools(*plan.ledger.reloaded_config, log);
+        if (plan.ledger.reloaded_config) repeat_reload(*plan.ledger.reloaded_config, plan.settings, log);
         if (!lifeline.memento().empty()) make_ports_optional(plan.settings.monitor);
         const std::string& file = settings_.config.name;
         log.notice("lodeminer {}{}", version(), file.empty() ? "" : ", configured by " + file);
@@ -147,12 +146,13 @@ private:
     }
 
     // This can fail if a file that the configuration names has gone since.
-    std::vector<pool::PoolSettings> reloaded_pools(const std::string& config_text, const Log& log) const {
+    void repeat_reload(const std::string& config_text, Settings& settings, const Log& log) const {
         try {
-            return load_again(config_text).pools;
+            Settings reloaded = load_again(config_text);
+            settings.client = std::move(reloaded.client);
+            settings.pools = std::move(reloaded.pools);
         } catch (const std::invalid_argument& error) {
-            log.error("Going back to the pools from before SIGHUP: {}", error.what());
-            return settings_.pools;
+            log.error("Going back to the settings from before SIGHUP: {}", error.what());
         }
     }
 
@@ -175,7 +175,9 @@ private:
 }  // namespace
 
 ExitCode mine(Settings settings, const Sources& sources, const GpuDriver& driver) {
+    // A closed pipe, or a file at its size limit, must fail the write and not end the process.
     std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
     fill_closed_standard_streams();
     if (settings.process.background) {
         settings.log.syslog = settings.log.syslog || settings.log.file.empty();

@@ -64,6 +64,7 @@ Session::Session(Plan plan, const Lifeline& lifeline, Log log)
 
 std::optional<ExitCode> Session::run() {
     announce();
+    reloader_ = std::jthread{[this] { reload_on_request(); }};
     housekeeper_ = std::jthread{[this] { keep_house(); }};
     end_with(code_for(client_.run(stop_.get_token())));
     report_to_supervisor();
@@ -84,6 +85,7 @@ RigStatus Session::status() const {
         worker.hashes += earlier.hashes;
         worker.solutions += earlier.solutions;
         worker.wrong_results += earlier.wrong_results;
+        worker.right_results += earlier.right_results;
     }
     return rig;
 }
@@ -154,7 +156,8 @@ void Session::keep_house() {
         const std::chrono::seconds tick = std::chrono::floor<std::chrono::seconds>(uptime()) + 1s;
         const int signal = Lifeline::wait_for_signal(tick - uptime());
         if (signal == SIGHUP) {
-            reload();
+            reload_wanted_ = true;
+            reload_wanted_.notify_one();
         } else if (signal != 0) {
             log_.notice("{} received, exiting", signal == SIGINT ? "SIGINT" : "SIGTERM");
             end_with(ExitCode::interrupted);
@@ -183,17 +186,32 @@ void Session::log_rates() const {
     }
 }
 
+// On a thread of its own, because the configuration's URL may be slow. Signals that come meanwhile count as
+// one.
+void Session::reload_on_request() {
+    while (true) {
+        reload_wanted_.wait(false);
+        reload_wanted_ = false;
+        reload();
+    }
+}
+
 void Session::reload() {
     try {
         const Settings loaded = plan_.load_again();
-        client_.replace_pools(loaded.pools);
+        client_.reload(loaded.client, loaded.pools);
         log_.notice("SIGHUP: reloaded {} pool{}", loaded.pools.size(), loaded.pools.size() == 1 ? "" : "s");
+        for (const std::string& warning : loaded.warnings) log_.warning("{}", warning);
+        for (const auto& [name, value] : loaded.fixed_at_start) {
+            if (value != plan_.settings.fixed_at_start.at(name))
+                log_.warning("SIGHUP: the new --{} needs a restart", name);
+        }
         const std::scoped_lock lock{mutex_};
         ledger_.reloaded_config = loaded.config.text;
         ledger_.ordered_url.reset();
         ledger_.ordered_pool.reset();
     } catch (const std::invalid_argument& error) {
-        log_.error("SIGHUP: keeping the old pools: {}", error.what());
+        log_.error("SIGHUP: keeping the old settings: {}", error.what());
     }
 }
 
@@ -231,8 +249,13 @@ void Session::report_to_supervisor() const {
     Ledger ledger = ledger_;
     for (std::size_t i = 0; i < rig.workers.size(); ++i) {
         const WorkerStatus& worker = rig.workers[i];
-        ledger.workers[i] = {worker.gpu,       ledger_.workers[i].conduct, worker.hashes,
-                             worker.solutions, worker.wrong_results,       plan_.slots[i].batch_size};
+        ledger.workers[i] = {worker.gpu,
+                             ledger_.workers[i].conduct,
+                             worker.hashes,
+                             worker.solutions,
+                             worker.wrong_results,
+                             worker.right_results,
+                             plan_.slots[i].batch_size};
     }
     // It never shrinks: the client lists seturl's pool only once it has begun to run.
     ledger.pools.resize(std::max(ledger.pools.size(), rig.pools.size()));

@@ -43,6 +43,7 @@ private:
     void keep_house();
     void start_workers();
     void log_rates() const;
+    [[noreturn]] void reload_on_request();
     void reload();
     void blame(const mining::Fault& fault);
     void end_with(ExitCode code);
@@ -63,6 +64,8 @@ private:
     mining::Crew crew_;
     std::vector<bool> started_;
     std::optional<monitor::Monitor> monitor_;
+    std::atomic<bool> reload_wanted_ = false;
+    std::jthread reloader_;
     std::jthread housekeeper_;
 };
 

@@ -112,10 +112,16 @@ private:
     Ending watch(int reports) {
         const sigset_t watched = set_of({SIGINT, SIGTERM, SIGHUP, SIGCHLD});
         const Descriptor signals{checked(signalfd(-1, &watched, SFD_CLOEXEC), "signalfd")};
+        auto round_began = std::chrono::steady_clock::now();
         for (unsigned silence = 0; silence < supervision_.silent_rounds;) {
             std::array<pollfd, 2> sources{{{reports, POLLIN, 0}, {signals.get(), POLLIN, 0}}};
             poll(sources.data(), sources.size(), static_cast<int>(supervision_.round.count()));
-            silence = read_reports(reports) ? 0 : silence + 1;
+            // A signal cuts the wait short, but not the round.
+            if (const auto now = std::chrono::steady_clock::now(); now - round_began >= supervision_.round) {
+                round_began = now;
+                ++silence;
+            }
+            if (read_reports(reports)) silence = 0;
 
             const int signal = take_signal({SIGINT, SIGTERM, SIGHUP, SIGCHLD}, 0s);
             if (signal == SIGINT || signal == SIGTERM) return interrupt(signal);

@@ -5,6 +5,7 @@
 #include <getopt.h>
 
 #include <algorithm>
+#include <array>
 
 #include "app/options/text.hpp"
 
@@ -98,22 +99,28 @@ std::string complaint_about(const Token& token, const OptionTable& table) {
     return fmt::format("unknown option '{:.80}'{}", typed, nearest.empty() ? "; see --help" : nearest);
 }
 
-// Where the password in a value begins and ends.
-std::pair<std::size_t, std::size_t> password_in(std::string_view value, Secret secret) {
+// The password in a value, and in a URL also the path, which may hold a token.
+std::array<std::string_view, 2> secrets_in(std::string_view value, const Option* option) {
     constexpr std::size_t none = std::string_view::npos;
-    if (secret == Secret::none) return {};
-    if (secret == Secret::whole) return {0, value.size()};
-    const std::size_t end = secret == Secret::in_url ? value.rfind('@') : value.size();
-    const std::size_t first_colon = value.find(':');
-    const bool ends_scheme = secret == Secret::in_url && value.find("://") == first_colon;
-    const std::size_t colon = ends_scheme ? value.find(':', first_colon + 1) : first_colon;
-    if (end == none || colon >= end) return {};
-    return {colon + 1, end};
+    const auto after = [](std::string_view text, char mark) {
+        return text.contains(mark) ? text.substr(text.find(mark) + 1) : "";
+    };
+    if (option == nullptr || option->secret == Secret::whole) return {value};
+    if (option->secret == Secret::after_colon) return {after(value, ':')};
+    const bool has_scheme = value.contains("://") && value.find("://") == value.find(':');
+    if (option->secret == Secret::none || (option->value == "FILE" && !has_scheme)) return {};
+    if (has_scheme) value.remove_prefix(value.find(':') + 3);
+    const std::size_t at = value.rfind('@');
+    const std::string_view location = value.substr(at + 1);
+    return {at == none ? "" : after(value.substr(0, at), ':'),
+            after(location, location.contains('/') ? '/' : '?')};
 }
 
 }  // namespace
 
 CommandLine parse_command_line(std::vector<std::string> arguments, const OptionTable& table) {
+    if (arguments.size() > 1 && arguments.back() == "\r") arguments.pop_back();
+    if (!arguments.empty()) arguments.back().resize(without_line_end(arguments.back()).size());
     std::vector<char*> words;
     words.reserve(arguments.size());
     for (std::string& argument : arguments) words.push_back(argument.data());
@@ -137,9 +144,9 @@ CommandLine parse_command_line(std::vector<std::string> arguments, const OptionT
 void hide_passwords(std::span<char*> arguments, const OptionTable& table) {
     for (const Token& token : Grammar{table}.tokens(arguments)) {
         if (token.value == nullptr) continue;
-        const auto [begin, end] =
-            password_in(token.value, token.option ? token.option->secret : Secret::whole);
-        std::fill(token.value + begin, token.value + end, '*');
+        for (const std::string_view secret : secrets_in(token.value, token.option)) {
+            if (!secret.empty()) std::fill_n(token.value + (secret.data() - token.value), secret.size(), '*');
+        }
     }
 }
 

@@ -16,7 +16,7 @@ struct CommandLine {
 // value.
 CommandLine parse_command_line(std::vector<std::string> arguments, const OptionTable& table);
 
-// Overwrites the passwords in main()'s own arguments, which are what a process listing shows.
+// Overwrites the passwords and tokens in main()'s own arguments, which are what a process listing shows.
 void hide_passwords(std::span<char*> arguments, const OptionTable& table);
 
 }  // namespace lodeminer::app

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "app/options/text.hpp"
@@ -12,9 +11,7 @@
 namespace lodeminer::app {
 namespace {
 
-// In "pools", every other key stands for the option "pool-KEY".
-constexpr std::array<std::string_view, 6> login_keys{"url",      "user",      "pass",
-                                                     "userpass", "pass-file", "cookie"};
+// In "pools", every key but those of the URL and the login stands for the option "pool-KEY".
 constexpr std::string_view pool_prefix = "pool-";
 
 // jansson forgets where a key stood and keeps only the last of two that are equal. So in this text, which is
@@ -63,14 +60,18 @@ std::string text_of(const Json& value, const Member& member, const Option& optio
 
 class Reader {
 public:
-    Reader(const std::string& path, const OptionTable& table) : path_(path), table_(table) {}
+    Reader(const std::string& path, const OptionTable& table, std::vector<std::string>& warnings)
+        : path_(path), table_(table), warnings_(warnings) {}
 
     // The general options first, so that they serve the pools as defaults.
     std::vector<Assignment> read(const Json& root) && {
         const std::vector<Member> members = members_of(root);
         for (const Member& member : members) {
-            if (member.key == "config") reject(member, "a configuration file cannot name another");
-            if (member.key != "url" && member.key != "pools") assign(member, general_option(member));
+            if (member.key == "config") {
+                ignore(member, "a configuration file cannot name another");
+            } else if (member.key != "url" && member.key != "pools") {
+                assign(member, general_option(member));
+            }
         }
         if (const auto url = std::ranges::find(members, "url", &Member::key); url != members.end()) {
             assign(*url, general_option(*url));
@@ -106,7 +107,9 @@ private:
         if (!pool.is_object()) reject(pools, R"(expected a list of objects, such as [{"url": "..."}])");
         std::vector<Member> members = members_of(pool);
         std::ranges::stable_partition(members, [](const Member& member) { return member.key == "url"; });
-        for (const Member& member : members) assign(member, pool_option(member));
+        for (const Member& member : members) {
+            if (const Option* option = pool_option(member)) assign(member, *option);
+        }
         if (members.empty()) return;
         if (members.front().key != "url") reject(members.front(), R"(this pool has no "url")");
         if (members.front().value.is_array()) reject(members.front(), "expected a single value");
@@ -119,18 +122,28 @@ private:
         reject_unknown(member, keys);
     }
 
-    const Option& pool_option(const Member& member) const {
-        std::vector<std::string_view> keys{login_keys.begin(), login_keys.end()};
-        if (std::ranges::contains(keys, member.key) || member.key.starts_with(pool_prefix)) {
-            return general_option(member);
+    // Null for a general option, which ccminer passes over here.
+    const Option* pool_option(const Member& member) const {
+        std::vector<std::string_view> keys{login_options.begin(), login_options.end()};
+        keys.emplace_back("url");
+        if (std::ranges::contains(keys, member.key) || member.key.starts_with(pool_prefix))
+            return &general_option(member);
+        if (const Option* option = table_.find(std::string{pool_prefix} + member.key)) return option;
+        if (table_.find(member.key) != nullptr) {
+            constexpr std::string_view advice = R"(it holds for all pools; move it out of "pools")";
+            // Without these, the traffic or the coins would go elsewhere than the user meant.
+            if (member.key == "proxy" || member.key == "coinbase-addr") reject(member, advice);
+            ignore(member, advice);
+            return nullptr;
         }
-        if (const Option* option = table_.find(std::string{pool_prefix} + member.key)) return *option;
-        if (table_.find(member.key) != nullptr)
-            reject(member, R"(it holds for all pools; move it out of "pools")");
         for (const std::string_view name : table_.names()) {
             if (name.starts_with(pool_prefix)) keys.push_back(name.substr(pool_prefix.size()));
         }
         reject_unknown(member, keys);
+    }
+
+    void ignore(const Member& member, std::string_view cause) const {
+        warnings_.push_back(fmt::format("{} is ignored: {}", member.origin, cause));
     }
 
     void assign(const Member& member, const Option& option) {
@@ -146,16 +159,18 @@ private:
 
     const std::string& path_;
     const OptionTable& table_;
+    std::vector<std::string>& warnings_;
     std::vector<Assignment> assignments_;
 };
 
 }  // namespace
 
-std::vector<Assignment> parse_config(const ConfigFile& file, const OptionTable& table) {
+std::vector<Assignment> parse_config(const ConfigFile& file, const OptionTable& table,
+                                     std::vector<std::string>& warnings) {
     if (trimmed(file.text).empty()) throw std::invalid_argument(file.name + " is empty");
     try {
         if (Json::parse(file.text).is_object()) {
-            return Reader{file.name, table}.read(Json::parse(with_numbered_keys(file.text)));
+            return Reader{file.name, table, warnings}.read(Json::parse(with_numbered_keys(file.text)));
         }
     } catch (const JsonError& error) {
         throw std::invalid_argument(

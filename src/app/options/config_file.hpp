@@ -8,7 +8,7 @@
 namespace lodeminer::app {
 
 struct ConfigFile {
-    std::string name;  // its path, or its URL without credentials
+    std::string name;  // its path, or its URL without credentials or token
     std::string text;
 };
 
@@ -16,6 +16,7 @@ struct ConfigFile {
 ConfigFile read_config(const std::string& location, const pool::TransportSettings& transport);
 
 // The options that the file stands for, in the order in which they must be applied.
-std::vector<Assignment> parse_config(const ConfigFile& file, const OptionTable& table);
+std::vector<Assignment> parse_config(const ConfigFile& file, const OptionTable& table,
+                                     std::vector<std::string>& warnings);
 
 }  // namespace lodeminer::app

@@ -34,7 +34,7 @@ std::string download(const pool::ParsedUrl& source, const pool::TransportSetting
 ConfigFile read_config(const std::string& location, const pool::TransportSettings& transport) {
     if (!location.contains("://")) return {location, read_text_file(location, max_megabytes)};
     const pool::ParsedUrl source = pool::parse_url(location);
-    const std::string name = source.url.text();
+    const std::string name = source.url.shown();
     try {
         return {name, plain_text(download(source, transport), name)};
     } catch (const pool::ConnectionError& error) {

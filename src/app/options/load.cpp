@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "app/options/bindings.hpp"
 #include "app/options/command_line.hpp"
 #include "app/options/config_file.hpp"
+#include "app/options/pairing.hpp"
 #include "app/options/table.hpp"
 #include "app/options/text.hpp"
 #include "pool/client.hpp"
@@ -17,31 +19,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using Assignments = std::vector<Assignment>;
-
-std::vector<std::size_t> places_of(std::string_view name, const Assignments& assignments) {
-    std::vector<std::size_t> places;
-    for (std::size_t i = 0; i < assignments.size(); ++i) {
-        if (assignments[i].option->name == name) places.push_back(i);
-    }
-    return places;
-}
-
-// With several -a and several -o, each pool has the -a before it if the line starts with an -a, and otherwise
-// the one after it.
-void pair_algorithms_with_pools(Assignments& line, const OptionTable& table) {
-    const std::vector<std::size_t> algorithms = places_of("algo", line);
-    const std::vector<std::size_t> urls = places_of("url", line);
-    if (algorithms.size() < 2 || urls.size() < 2) return;
-    const bool leading = algorithms.front() < urls.front();
-    const Assignments typed = line;
-    for (std::size_t pool = urls.size(); pool-- > 0;) {
-        const std::size_t end = pool + 1 == urls.size() ? typed.size() : urls[leading ? pool : pool + 1];
-        const auto later = std::ranges::lower_bound(algorithms, end);
-        Assignment own = typed[later == algorithms.begin() ? *later : *(later - 1)];
-        own.option = table.find("pool-algo");
-        line.insert(line.begin() + static_cast<std::ptrdiff_t>(urls[pool] + 1), own);
-    }
-}
 
 void apply_source(const Assignments& assignments, Draft& draft) {
     draft.pools.begin_source();
@@ -54,7 +31,7 @@ void apply_source(const Assignments& assignments, Draft& draft) {
         }
         const bool is_password = option->secret == Secret::whole || option->secret == Secret::after_colon;
         try {
-            option->binding.set(is_password ? value : trimmed(value));
+            option->binding.set(is_password ? without_line_end(value) : trimmed(value));
         } catch (const std::invalid_argument& error) {
             throw std::invalid_argument(fmt::format("{}: {}", origin, error.what()));
         }
@@ -75,13 +52,13 @@ ConfigFile find_config(const Sources& sources) {
     draft.settings.client.transport.certificate_file = sources.default_certificate_file;
     const OptionTable table = option_table(draft);
     Assignments line = parse_command_line(sources.arguments, table).assignments;
-    if (places_of("config", line).size() > 1)
+    if (places_of({"config"}, line).size() > 1)
         throw std::invalid_argument("--config: only one file can be given");
     // It may be a pipe, which can be read only once.
     std::erase_if(line, [](const Assignment& given) { return given.option->name == "pass-file"; });
     apply_source(line, draft);
 
-    const bool lacks_pool = draft.settings.mode == Mode::mine && places_of("url", line).empty();
+    const bool lacks_pool = draft.settings.mode == Mode::mine && places_of({"url"}, line).empty();
     const std::string& location =
         draft.config_location.empty() && lacks_pool ? sources.default_config_file : draft.config_location;
     if (location.empty()) return {};
@@ -105,7 +82,7 @@ void warn_of_odd_users(Settings& settings) {
     for (const pool::PoolSettings& pool : settings.pools) {
         if (printable(pool.user) == pool.user) continue;
         settings.warnings.push_back(
-            fmt::format("The user for {} is not plain ASCII; check that this is meant: {}", pool.url.text(),
+            fmt::format("The user for {} is not plain ASCII; check that this is meant: {}", pool.url.shown(),
                         printable(pool.user)));
     }
 }
@@ -123,18 +100,13 @@ void settle_pools(Draft& draft) {
         settings.client.shares_limit = std::exchange(general.shares_limit, std::nullopt);
     }
     if (settings.mode != Mode::mine) return;
-    settings.pools = draft.pools.resolve(general);
+    settings.pools = draft.pools.resolve(general, settings.warnings);
     if (settings.pools.empty()) {
         throw std::invalid_argument("no pool: name one with -o, or try --demo; see --help");
     }
     pool::validate(settings.client, settings.pools);
     warn_of_unused_address(settings);
     warn_of_odd_users(settings);
-    for (const pool::Url& url : draft.pools.left_without_password()) {
-        settings.warnings.push_back(fmt::format(
-            "{} has no password, as that of an HTTP server is not passed on to another host; give it its own",
-            url.text()));
-    }
 }
 
 void settle_monitor(monitor::Settings& monitor, const OptionTable& table, const Assignments& all) {
@@ -142,11 +114,19 @@ void settle_monitor(monitor::Settings& monitor, const OptionTable& table, const 
         throw std::invalid_argument("--resume-temp needs a --max-temp above it");
     }
     // ccminer's way of opening the API to everyone.
-    const std::vector<std::size_t> binds = places_of("api-bind", all);
+    const std::vector<std::size_t> binds = places_of({"api-bind"}, all);
     const bool address_named =
         !binds.empty() && all[binds.back()].value.find_first_of(".:") != std::string::npos;
     if (monitor.api && !address_named && table.find("api-allow")->binding.get() == Json{"0/0"}) {
         monitor.api->address = "0.0.0.0";
+    }
+}
+
+void warn_of_low_intensities(Settings& settings) {
+    for (const double intensity : settings.devices.intensities) {
+        if (intensity == 0 || batch_size_for(intensity)) continue;
+        settings.warnings.push_back(
+            fmt::format("--intensity {} is ignored: below 8, batches are sized by time", intensity));
     }
 }
 
@@ -172,11 +152,12 @@ Json object_of(Json::Members members) {
 Json describe(const pool::PoolSettings& pool) {
     using bind::shown;
     return object_of({{"name", shown(pool.name)},
-                      {"url", pool.url.text()},
+                      {"url", pool.url.shown()},
                       {"algo", pool.algorithm},
                       {"user", shown(pool.user)},
                       {"_pass", pool.password.empty() ? "none" : "set, and not shown"},
                       {"cookie", shown(pool.cookie_file.string())},
+                      {"diff-multiplier", shown(pool.difficulty_multiplier)},
                       {"scantime", shown(pool.scan_time)},
                       {"time-limit", shown(pool.time_limit)},
                       {"shares-limit", shown(pool.shares_limit)},
@@ -195,6 +176,18 @@ Json describe(const Settings& settings, const OptionTable& table) {
     return object_of(members);
 }
 
+std::map<std::string, std::string> options_fixed_at_start(const Settings& settings,
+                                                          const OptionTable& table) {
+    std::map<std::string, std::string> values{{"time-limit", bind::shown(settings.time_limit).dump()}};
+    for (const OptionGroup& group : table.groups | std::views::filter(&OptionGroup::needs_restart)) {
+        for (const Option& option : group.options) values.emplace(option.name, option.binding.get().dump());
+    }
+    // Though they shape the log, these are the pool client's.
+    values.erase("protocol-dump");
+    values.erase("hide-diff");
+    return values;
+}
+
 }  // namespace
 
 LoadedSettings load_settings(const Sources& sources) {
@@ -202,14 +195,16 @@ LoadedSettings load_settings(const Sources& sources) {
     Settings& settings = draft.settings;
     const OptionTable table = option_table(draft);
     auto [line, warnings] = parse_command_line(sources.arguments, table);
-    if (!places_of("help", line).empty()) return {{.mode = Mode::help}};
-    if (!places_of("version", line).empty()) return {{.mode = Mode::version}};
+    if (!places_of({"help"}, line).empty()) return {{.mode = Mode::help}};
+    if (!places_of({"version"}, line).empty()) return {{.mode = Mode::version}};
 
     settings.warnings = std::move(warnings);
     settings.config = find_config(sources);
-    Assignments all = settings.config.name.empty() ? Assignments{} : parse_config(settings.config, table);
-    pair_algorithms_with_pools(line, table);
-    draft.pools.edit([&](PoolList::Entry& entry) { entry.settings.password = sources.default_password; });
+    Assignments all = settings.config.name.empty() ? Assignments{}
+                                                   : parse_config(settings.config, table, settings.warnings);
+    pair_with_pools(line, table);
+    if (const std::string_view password = without_line_end(sources.default_password); !password.empty())
+        draft.pools.logins().set_password(password);
     settings.client.transport.certificate_file = sources.default_certificate_file;
     apply_in_order(all, line, draft);
     all.insert(all.end(), line.begin(), line.end());
@@ -217,7 +212,9 @@ LoadedSettings load_settings(const Sources& sources) {
     settings.algorithm = draft.general.algorithm;
     settle_pools(draft);
     settle_monitor(settings.monitor, table, all);
+    warn_of_low_intensities(settings);
     check_action(settings);
+    settings.fixed_at_start = options_fixed_at_start(settings, table);
     return {settings, describe(settings, table)};
 }
 

@@ -1,5 +1,7 @@
 #include "app/options/option.hpp"
 
+#include <algorithm>
+
 namespace lodeminer::app {
 
 std::vector<const Option*> OptionTable::all() const {
@@ -24,6 +26,15 @@ const Option* OptionTable::find(std::string_view name) const {
         if (option->name == name || (option->alias == name && !name.empty())) return option;
     }
     return nullptr;
+}
+
+std::vector<std::size_t> places_of(std::initializer_list<std::string_view> names,
+                                   const std::vector<Assignment>& assignments) {
+    std::vector<std::size_t> places;
+    for (std::size_t i = 0; i < assignments.size(); ++i) {
+        if (std::ranges::contains(names, assignments[i].option->name)) places.push_back(i);
+    }
+    return places;
 }
 
 }  // namespace lodeminer::app

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -36,6 +37,7 @@ struct Option {
 struct OptionGroup {
     std::string_view title;
     std::vector<Option> options;
+    bool needs_restart = false;  // SIGHUP cannot apply them
 };
 
 struct OptionTable {
@@ -56,5 +58,11 @@ struct Assignment {
     std::string value;
     std::string origin;  // for messages: `--algo`, or `rig.json, line 3: "algo"`
 };
+
+constexpr std::array<std::string_view, 5> login_options{"user", "pass", "userpass", "pass-file", "cookie"};
+
+// Where these options are used, in ascending order.
+std::vector<std::size_t> places_of(std::initializer_list<std::string_view> names,
+                                   const std::vector<Assignment>& assignments);
 
 }  // namespace lodeminer::app

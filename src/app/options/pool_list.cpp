@@ -19,10 +19,11 @@ pool::PoolSettings resolved(const PoolList::Entry& entry, const PoolTerms& gener
     const Algorithm* algorithm = either(own.algorithm, general.algorithm);
     if (algorithm == nullptr) {
         throw std::invalid_argument(
-            fmt::format("no algorithm for {}: name one with -a; see --list-algos", pool.url.text()));
+            fmt::format("no algorithm for {}: name one with -a; see --list-algos", pool.url.shown()));
     }
     pool.algorithm = algorithm->name;
     pool.conventions = algorithm->conventions;
+    pool.difficulty_multiplier = either(own.difficulty_multiplier, general.difficulty_multiplier);
     pool.scan_time = either(own.scan_time, general.scan_time).value_or(pool.scan_time);
     pool.time_limit = either(own.time_limit, general.time_limit);
     pool.shares_limit = either(own.shares_limit, general.shares_limit);
@@ -33,17 +34,17 @@ pool::PoolSettings resolved(const PoolList::Entry& entry, const PoolTerms& gener
 
 }  // namespace
 
+void PoolList::begin_source() {
+    source_has_pool_ = false;
+    logins_.begin_source();
+}
+
 void PoolList::add(std::string_view url) {
     const pool::ParsedUrl parsed = pool::parse_url(url);
     if (!std::exchange(source_has_pool_, true)) entries_.clear();
-    Entry entry = entries_.empty() ? first_ : Entry{};
-    const pool::PoolSettings& previous = (entries_.empty() ? first_ : entries_.back()).settings;
-    entry.settings.url = parsed.url;
-    entry.settings.user = parsed.user.value_or(previous.user);
-    entry.password_withheld = !entries_.empty() && !previous.password.empty() &&
-                              !pool::may_share_password(previous.url, parsed.url);
-    entry.settings.password = parsed.password.value_or(entry.password_withheld ? "" : previous.password);
-    entries_.push_back(std::move(entry));
+    entries_.push_back(entries_.empty() ? first_ : Entry{});
+    entries_.back().settings.url = parsed.url;
+    logins_.add_pool(parsed);
 }
 
 void PoolList::edit(const std::function<void(Entry&)>& change) {
@@ -59,19 +60,12 @@ std::size_t PoolList::enabled_count() const {
     return std::ranges::count_if(entries_, [](const Entry& entry) { return !entry.settings.disabled; });
 }
 
-std::vector<pool::Url> PoolList::left_without_password() const {
-    std::vector<pool::Url> urls;
-    for (const auto& [settings, terms, withheld] : entries_) {
-        if (withheld && settings.password.empty() && settings.cookie_file.empty())
-            urls.push_back(settings.url);
-    }
-    return urls;
-}
-
-std::vector<pool::PoolSettings> PoolList::resolve(const PoolTerms& general) const {
+std::vector<pool::PoolSettings> PoolList::resolve(const PoolTerms& general,
+                                                  std::vector<std::string>& warnings) const {
     std::vector<pool::PoolSettings> pools;
     pools.reserve(entries_.size());
     for (const Entry& entry : entries_) pools.push_back(resolved(entry, general));
+    logins_.fill_in(pools, warnings);
     return pools;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "algos/algorithm.hpp"
+#include "app/options/logins.hpp"
 #include "pool/settings.hpp"
 
 namespace lodeminer::app {
@@ -18,36 +19,37 @@ struct PoolTerms {
     std::optional<double> max_rate;
     std::optional<double> resume_difficulty;
     std::optional<double> resume_rate;
+    std::optional<double> difficulty_multiplier;
 };
 
 // Collects pools from options whose meaning depends on their order.
 class PoolList {
 public:
     struct Entry {
-        pool::PoolSettings settings;
+        pool::PoolSettings settings;  // but for the login
         PoolTerms terms;
-        bool password_withheld = false;
     };
 
     // The options that follow come from a source that wins over the earlier ones.
-    void begin_source() { source_has_pool_ = false; }
+    void begin_source();
 
-    // A pool inherits the user and, if it may, the password of the one before it. A source's first pool
-    // displaces those of earlier sources.
+    // A source's first pool displaces those of earlier sources.
     void add(std::string_view url);
     // Changes this source's latest pool. Before there is one it changes the first to come, and every pool of
     // earlier sources.
     void edit(const std::function<void(Entry&)>& change);
+    Logins& logins() { return logins_; }
 
     std::size_t enabled_count() const;
-    // The pools that could not inherit a password, and were given none of their own.
-    std::vector<pool::Url> left_without_password() const;
-    // Throws std::invalid_argument for a pool that is left without an algorithm.
-    std::vector<pool::PoolSettings> resolve(const PoolTerms& general) const;
+    // Throws std::invalid_argument for a pool that is left without an algorithm, and as Logins::fill_in()
+    // does.
+    std::vector<pool::PoolSettings> resolve(const PoolTerms& general,
+                                            std::vector<std::string>& warnings) const;
 
 private:
     Entry first_;
     std::vector<Entry> entries_;
+    Logins logins_;
     bool source_has_pool_ = false;
 };
 

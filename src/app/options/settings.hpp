@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -68,6 +69,8 @@ struct Settings {
     ProcessSettings process;
     HeaderSettings block;
 
+    // The values of the options that only a restart can change, by name.
+    std::map<std::string, std::string> fixed_at_start;
     std::vector<std::string> warnings;
 };
 

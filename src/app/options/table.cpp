@@ -9,6 +9,8 @@ namespace {
 
 using namespace bind;
 
+constexpr bool needs_restart = true;
+
 void choose(Settings& settings, Mode mode) {
     if (settings.mode != Mode::mine && settings.mode != mode) {
         throw std::invalid_argument("cannot be combined with another action, such as --benchmark or --scan");
@@ -97,7 +99,7 @@ OptionGroup device_options(Settings& settings) {
         {'d', "devices", "LIST", "Use only these cards: indices, names, PCI addresses or UUIDs",
          parsed(devices.selection, parse_list)},
         {'i', "intensity", "LIST", "2^N nonces in a batch, for each card in turn; without it batches are sized "
-         "by time", parsed(devices.intensities, parse_intensities)},
+         "by time, as also below 8", parsed(devices.intensities, parse_intensities)},
         {0, "cpu", "", "Mine on the CPU with the reference code, for trying things out", on(devices.cpu)},
         {'t', "threads", "N", "Mining threads; by default one for each card, or with --cpu for each core",
          parsed(devices.threads, [](std::string_view text) {
@@ -113,7 +115,7 @@ OptionGroup device_options(Settings& settings) {
          count(devices.shared_kilobytes, 1, 1024)},
         {0, "cuda-schedule", "N", "How to wait for a card: 4 sleeps, as is usual; 0 (auto), 1 (spin) and 2 (yield) cost a core",
          parsed(devices.schedule, parse_schedule)},
-    }};
+    }, needs_restart};
 }
 
 OptionGroup monitor_options(monitor::Settings& monitor) {
@@ -127,7 +129,7 @@ OptionGroup monitor_options(monitor::Settings& monitor) {
          "is given", endpoint(monitor.http, monitor::parse_http_bind, nullptr)},
         {0, "table-interval", "SECONDS", "Log the table of cards this often; 0 for never",
          seconds(monitor.table_interval, 0)},
-    }};
+    }, needs_restart};
 }
 
 OptionGroup log_options(Settings& settings) {
@@ -136,7 +138,7 @@ OptionGroup log_options(Settings& settings) {
         {'q', "quiet", "", "Leave out the rate and block lines", on(log.quiet)},
         {'D', "debug", "", "Log more", on(log.debug)},
         {'P', "protocol-dump", "", "Log what is sent and received, without passwords",
-         on(settings.client.protocol_dump)},
+         on(settings.client.protocol_dump), Secret::none, "protocol"},
         {0, "no-color", "", "No colours, even on a terminal", off(log.color)},
         {0, "hide-diff", "", "Show the percentage accepted in share lines", off(settings.client.show_difficulty)},
         {0, "show-diff", "", "Show each share's difficulty, as is usual", {on(settings.client.show_difficulty).set}},
@@ -146,7 +148,7 @@ OptionGroup log_options(Settings& settings) {
         {0, "log-file-size", "MB", "Start a new log file at this size", count(log.file_megabytes, 1, 100'000)},
         {'S', "syslog", "", "Log to syslog instead of the terminal", on(log.syslog)},
         {0, "syslog-prefix", "NAME", "The tag in syslog", text(log.syslog_prefix)},
-    }};
+    }, needs_restart};
 }
 
 OptionGroup process_options(ProcessSettings& process) {
@@ -156,7 +158,7 @@ OptionGroup process_options(ProcessSettings& process) {
          unless_negative(process.priority, 0, 5)},
         {0, "cpu-affinity", "MASK", "Run only on these cores, such as 0x3",
          as_typed(unless_negative(process.affinity, 0, ~u64{0}).set)},
-    }};
+    }, needs_restart};
 }
 
 std::vector<Option> obsolete_options() {

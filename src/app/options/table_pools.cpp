@@ -15,18 +15,14 @@ Binding per_pool(PoolList& pools, Binding (*binding_in)(Entry&)) {
     }};
 }
 
-Binding user_and_password(Entry& entry) {
-    return {[&entry](std::string_view text) {
+Binding user_and_password(Logins& logins) {
+    return {[&logins](std::string_view text) {
         const std::size_t colon = text.find(':');
         if (colon == std::string_view::npos)
             throw std::invalid_argument("expected USER:PASSWORD, with a colon");
-        entry.settings.user = text.substr(0, colon);
-        entry.settings.password = text.substr(colon + 1);
+        logins.set_user(text.substr(0, colon));
+        logins.set_password(text.substr(colon + 1));
     }};
-}
-
-Binding password_file(Entry& entry) {
-    return {[&entry](std::string_view path) { entry.settings.password = read_password(std::string{path}); }};
 }
 
 Binding own_algorithm(Entry& entry) {
@@ -47,6 +43,10 @@ double parse_factor(std::string_view text) {
     return factor;
 }
 
+Binding divisor(std::optional<double>& multiplier) {
+    return {[&multiplier](std::string_view text) { multiplier = 1 / parse_factor(text); }};
+}
+
 // Shows the value in force, which need not have been given.
 Binding seconds_or_default(std::optional<std::chrono::seconds>& given, const std::chrono::seconds& in_force) {
     return {seconds(given, 1).set, [&in_force] { return shown(in_force); }};
@@ -58,20 +58,27 @@ Binding seconds_or_default(std::optional<std::chrono::seconds>& given, const std
 // clang-format off
 
 OptionGroup pool_options(PoolList& pools) {
+    Logins& logins = pools.logins();
     return {"Pools (each option after the first applies to the latest -o)", {
         {'o', "url", "URL", "stratum+tcp://, stratum+ssl://, http:// or https://HOST:PORT; repeat it for failover",
          {[&pools](std::string_view url) { pools.add(url); }}, Secret::in_url},
         {'u', "user", "USER", "The user name, often ADDRESS.WORKER; later pools inherit it",
-         per_pool(pools, [](Entry& entry) { return text(entry.settings.user); })},
-        {'p', "pass", "PASSWORD", "The password, by default $LODEMINER_PASS; later pools inherit it",
-         per_pool(pools, [](Entry& entry) { return text(entry.settings.password); }), Secret::whole},
-        {'O', "userpass", "USER:PASSWORD", "Both at once", per_pool(pools, user_and_password), Secret::after_colon},
-        {0, "pass-file", "FILE", "Read the password from a file", per_pool(pools, password_file)},
+         {[&logins](std::string_view user) { logins.set_user(user); }}},
+        {'p', "pass", "PASSWORD", "The password, by default $LODEMINER_PASS; later pools inherit it where that is safe",
+         {[&logins](std::string_view password) { logins.set_password(password); }}, Secret::whole},
+        {'O', "userpass", "USER:PASSWORD", "Both at once", user_and_password(logins), Secret::after_colon},
+        {0, "pass-file", "FILE", "Read the password from a file",
+         {[&logins](std::string_view file) { logins.set_password(read_password(std::string{file})); }}},
         {0, "cookie", "FILE", "Log in to a node with its .cookie file",
-         per_pool(pools, [](Entry& entry) { return path(entry.settings.cookie_file); })},
+         {[&logins](std::string_view file) { logins.set_cookie(file); }}},
         {0, "pool-name", "NAME", "A name for the log and the APIs",
          per_pool(pools, [](Entry& entry) { return text(entry.settings.name); })},
         {0, "pool-algo", "ALGO", "This pool's --algo", per_pool(pools, own_algorithm)},
+        {0, "pool-diff-factor", "N", "This pool's --diff-factor",
+         per_pool(pools, [](Entry& entry) { return divisor(entry.terms.difficulty_multiplier); }),
+         Secret::none, "pool-diff"},
+        {0, "pool-diff-multiplier", "N", "This pool's --diff-multiplier",
+         per_pool(pools, [](Entry& entry) { return parsed(entry.terms.difficulty_multiplier, parse_factor); })},
         {0, "pool-scantime", "SECONDS", "This pool's --scantime",
          per_pool(pools, [](Entry& entry) { return limit(entry.terms.scan_time); })},
         {0, "pool-time-limit", "SECONDS", "This pool's --time-limit",
@@ -121,11 +128,10 @@ OptionGroup work_options(Draft& draft) {
         {0, "coinbase-addr", "ADDRESS", "Mine solo on an HTTP node, and pay this address",
          text(client.coinbase_address)},
         {0, "coinbase-sig", "TEXT", "Put this text in a solo block's coinbase", text(client.coinbase_signature)},
-        {0, "block-dir", "DIRECTORY", "Save each solo block here before it is sent", path(client.block_directory)},
-        {'f', "diff-factor", "N", "Divide a Stratum pool's difficulty by this",
-         {[&client](std::string_view text) { client.difficulty_multiplier = 1 / parse_factor(text); }},
-         Secret::none, "diff"},
-        {'m', "diff-multiplier", "N", "Multiply it by this", parsed(client.difficulty_multiplier, parse_factor)},
+        {0, "block-dir", "DIRECTORY", "Save each solo block here", path(client.block_directory)},
+        {'f', "diff-factor", "N", "Divide a Stratum pool's difficulty by this, and do not look for its factor",
+         divisor(general.difficulty_multiplier), Secret::none, "diff"},
+        {'m', "diff-multiplier", "N", "Multiply it by this instead", parsed(general.difficulty_multiplier, parse_factor)},
         {'s', "scantime", "SECONDS", "Without long polling, fetch new work this often; by default every 10",
          limit(general.scan_time)},
         {0, "submit-stale", "", "Also send shares for a voided job on the same block", on(client.submit_stale)},

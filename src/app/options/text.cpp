@@ -40,13 +40,17 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string suggestion(std::string_view word, const std::vector<std::string_view>& choices,
-                       std::string_view prefix) {
+                       std::string_view prefix, std::size_t most_edits) {
     constexpr std::size_t longest_word = 64;
     const std::string typed = lower_case(word.substr(0, longest_word));
     const auto distance = [&](std::string_view choice) { return edit_distance(typed, choice); };
     const auto nearest = std::ranges::min_element(choices, {}, distance);
-    if (nearest == choices.end() || distance(*nearest) > typed.size() / 2) return "";
+    if (nearest == choices.end() || distance(*nearest) > std::min(typed.size() / 2, most_edits)) return "";
     return fmt::format("; did you mean '{}{}'?", prefix, *nearest);
+}
+
+std::string_view without_line_end(std::string_view text) {
+    return text.substr(0, text.find_last_not_of("\r\n") + 1);
 }
 
 std::string plain_text(std::string bytes, std::string_view name) {

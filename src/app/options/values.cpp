@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -23,6 +24,23 @@ std::optional<Number> number_in(std::string_view text, Base... base) {
 }
 
 bool has_hex_prefix(std::string_view text) { return text.starts_with("0x") || text.starts_with("0X"); }
+
+// Hashes are told apart by their digits and endings, so a name that differs in those is no misspelling.
+std::string misspelt_algorithm(std::string_view name) {
+    const auto marks = [](std::string_view spelling) {
+        std::string plain = plain_name(spelling);
+        const std::string ending = plain.empty() ? "" : plain.substr(plain.size() - 1);
+        std::erase_if(plain, [](char letter) { return letter < '0' || letter > '9'; });
+        return plain + ending;
+    };
+    std::vector<std::string_view> names;
+    for (const Algorithm& algorithm : algorithms()) {
+        names.push_back(algorithm.name);
+        names.insert(names.end(), algorithm.aliases.begin(), algorithm.aliases.end());
+    }
+    std::erase_if(names, [&, typed = marks(name)](std::string_view known) { return marks(known) != typed; });
+    return suggestion(name, names, "", 2);
+}
 
 }  // namespace
 
@@ -54,12 +72,11 @@ bool parse_switch(std::string_view text) {
 const Algorithm& parse_algorithm(std::string_view text) {
     const std::string_view name = text.substr(0, text.find(':'));
     if (const Algorithm* algorithm = find_algorithm(name)) return *algorithm;
-    std::vector<std::string_view> names;
-    for (const Algorithm& algorithm : algorithms()) {
-        names.push_back(algorithm.name);
-        names.insert(names.end(), algorithm.aliases.begin(), algorithm.aliases.end());
+    if (std::ranges::contains(unsupported_algorithms(), plain_name(name))) {
+        throw std::invalid_argument(
+            fmt::format("the algorithm '{:.80}' is not supported; see --list-algos", name));
     }
-    const std::string nearest = suggestion(name, names);
+    const std::string nearest = misspelt_algorithm(name);
     throw std::invalid_argument(
         fmt::format("unknown algorithm '{:.80}'{}", name, nearest.empty() ? "; see --list-algos" : nearest));
 }
@@ -79,7 +96,7 @@ std::vector<double> parse_intensities(std::string_view text) {
     for (const std::string& item : parse_list(text)) {
         const double intensity = number_in<double>(item).value_or(-1);
         const bool in_range = intensity >= 0 && intensity < 32;
-        if (!in_range) reject(item, "an intensity from 8 to 31, or 0 for automatic");
+        if (!in_range) reject(item, "an intensity from 8 to 31.99, or less than 8 for automatic");
         intensities.push_back(intensity);
     }
     return intensities;
@@ -116,8 +133,7 @@ NonceRange parse_nonces(std::string_view text) {
 }
 
 std::string read_password(const std::string& path) {
-    std::string password = read_text_file(path, 1);
-    password.erase(password.find_last_not_of("\r\n") + 1);
+    std::string password{without_line_end(read_text_file(path, 1))};
     if (password.empty() || password.find_first_of("\r\n") != std::string::npos) {
         throw std::invalid_argument(fmt::format("{} must hold one line: the password", path));
     }

@@ -62,7 +62,12 @@ function cardPanel(card) {
     element("div", "heading", element("h3", "", card.name), badge(card.state)),
     quiet(isGpu && `GPU #${card.index}`, card.pci_address),
     figure(...scaled(card.hash_rate, "H/s")),
-    facts({...isGpu && sensors, "Solutions": count(card.solutions), "Wrong results": alarming(card.wrong_results)}));
+    facts({
+      ...isGpu && sensors,
+      "Solutions": count(card.solutions),
+      "Wrong results": alarming(card.wrong_results),
+      "Error rate": `${(100 * card.error_rate).toFixed(2)}%`,
+    }));
 }
 
 function poolRow(pool) {
@@ -71,6 +76,7 @@ function poolRow(pool) {
   return element("div", "pool",
     element("div", "heading", element("h3", "", pool.name), badge(pool.state)),
     quiet(pool.url, pool.user),
+    pool.trouble ? element("p", "bad", pool.trouble) : "",
     !used ? "" : facts({
       "Difficulty": difficulty(pool.difficulty),
       "Block": pool.height === null ? "–" : count(pool.height),
@@ -86,6 +92,7 @@ function shareRows(shares) {
     facts({
       "Accepted": count(shares.accepted),
       "Rejected": alarming(shares.rejected),
+      "Unanswered": alarming(shares.unanswered),
       "Stale": count(shares.stale),
       "Blocks": count(shares.blocks),
       "Best share": difficulty(shares.best_difficulty),

@@ -58,7 +58,7 @@ std::optional<HttpReply> CurlExchange::take_reply() {
         throw ConnectionError(fmt::format("the reply is over the limit of {} bytes, or {} of headers",
                                           request_.max_reply_size, limits::reply_header_size));
     }
-    if (result != CURLE_OK) throw ConnectionError(transfer_.explain(*result));
+    if (result != CURLE_OK) transfer_.fail(*result);
     curl_easy_getinfo(transfer_.handle(), CURLINFO_RESPONSE_CODE, &reply_.status);
     return std::move(reply_);
 }

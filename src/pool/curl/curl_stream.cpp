@@ -29,9 +29,7 @@ void CurlStream::send(std::string_view text) {
 std::string CurlStream::receive() {
     // A server that never pauses must not keep the main loop from its other work.
     constexpr std::size_t most_at_once = std::size_t{1} << 17;
-    if (const auto result = transfer_.result(); result && result != CURLE_OK) {
-        throw ConnectionError(transfer_.explain(*result));
-    }
+    if (const auto result = transfer_.result(); result && result != CURLE_OK) transfer_.fail(*result);
     std::string text;
     backlog_ = open();
     while (backlog_ && text.size() < most_at_once) {
@@ -45,7 +43,7 @@ std::string CurlStream::receive() {
             ended_ = code == CURLE_OK ? "closed by the server" : transfer_.explain(code);
         }
     }
-    if (text.empty() && ended_) throw ConnectionError(*ended_);
+    if (text.empty() && ended_) throw NoValidAnswer(*ended_);
     return text;
 }
 

@@ -17,6 +17,9 @@ class CurlTransport final : public Transport {
 public:
     explicit CurlTransport(TransportSettings settings);
 
+    // For the connections and requests still to come.
+    void configure(TransportSettings settings) { settings_ = std::move(settings); }
+
     std::unique_ptr<Stream> connect(const Url& url) override;
     std::unique_ptr<HttpExchange> post(HttpRequest request) override;
 

@@ -1,5 +1,9 @@
 #include "pool/curl/transfer.hpp"
 
+#include <algorithm>
+
+#include "support/text.hpp"
+
 namespace lodeminer::pool {
 
 Transfer::Transfer(CURLM* multi, const TransportSettings& settings, const Url& url) : multi_(multi) {
@@ -39,7 +43,11 @@ void Transfer::use_trust(const TransportSettings& settings) {
         // An HTTPS proxy has settings of its own. The system's folder of certificates stays in them.
         set(CURLOPT_PROXY_CAINFO, settings.certificate_file.c_str());
     }
-    if (settings.pinned_key.empty()) return;
+    if (settings.pinned_key.empty()) {
+        // With an HTTPS proxy there are two handshakes, and the watch cannot tell them apart.
+        if (!lower_case(trimmed(settings.proxy)).starts_with("https:")) self_signed_.attach(handle());
+        return;
+    }
     set(CURLOPT_PINNEDPUBLICKEY, settings.pinned_key.c_str());
     // libcurl checks the key whatever these say, and only its holder can finish the handshake.
     set(CURLOPT_SSL_VERIFYPEER, 0L);
@@ -62,8 +70,19 @@ void Transfer::collect_results(CURLM* multi) {
 
 std::string Transfer::explain(CURLcode code) const {
     std::string cause = error_[0] != '\0' ? error_.data() : curl_easy_strerror(code);
-    if (code == CURLE_PEER_FAILED_VERIFICATION) cause += " (for a self-signed pool, see --cert)";
-    return cause;
+    if (code != CURLE_PEER_FAILED_VERIFICATION) return cause;
+    if (self_signed_.pin().empty()) return cause + " (for a self-signed pool, see --cert)";
+    return cause + "; if the pool confirms this key, add --pinned-key " + self_signed_.pin() +
+           ", or see --cert";
+}
+
+void Transfer::fail(CURLcode code) const {
+    constexpr std::array misunderstandings{CURLE_SSL_CONNECT_ERROR,    CURLE_GOT_NOTHING,
+                                           CURLE_UNSUPPORTED_PROTOCOL, CURLE_WEIRD_SERVER_REPLY,
+                                           CURLE_RECV_ERROR,           CURLE_SEND_ERROR};
+    const bool handshake_hung = code == CURLE_OPERATION_TIMEDOUT && self_signed_.has_seen_handshake();
+    if (handshake_hung || std::ranges::contains(misunderstandings, code)) throw NoValidAnswer(explain(code));
+    throw ConnectionError(explain(code));
 }
 
 }  // namespace lodeminer::pool

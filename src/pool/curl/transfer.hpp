@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "pool/curl/self_signed_watch.hpp"
 #include "pool/settings.hpp"
 #include "pool/transport.hpp"
 
@@ -35,12 +36,15 @@ public:
     std::optional<CURLcode> result() const { return result_; }
     // The cause of a failure, with advice where there is some.
     std::string explain(CURLcode code) const;
+    // Throws the ConnectionError that fits.
+    [[noreturn]] void fail(CURLcode code) const;
 
 private:
     void use_proxy(const std::string& proxy);
     void use_trust(const TransportSettings& settings);
 
     CURLM* multi_;
+    SelfSignedWatch self_signed_;
     std::array<char, CURL_ERROR_SIZE> error_{};
     std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{curl_easy_init(), curl_easy_cleanup};
     std::optional<CURLcode> result_;

@@ -25,7 +25,7 @@ bool is_blank(const Json& value) {
 }
 
 void check_demands(const Json& result) {
-    if (result.has("rules")) {
+    if (!is_blank(result["rules"])) {
         for (const Json& item : field("rules", result["rules"], std::mem_fn(&Json::items))) {
             const std::string rule = field("rules", item, read_id);
             if (rule.starts_with('!') && rule != "!segwit") {
@@ -57,7 +57,7 @@ u64 read_amount(const Json& value) { return read_integer(value, 0, std::numeric_
 
 Bytes read_flags(const Json& value) {
     Bytes flags;
-    if (value.is_null()) return flags;
+    if (is_blank(value)) return flags;
     for (const auto& member : value.members()) append(flags, read_hex(member.second));
     return flags;
 }
@@ -65,7 +65,8 @@ Bytes read_flags(const Json& value) {
 Header read_header(const Json& result, const Conventions& conventions) {
     u32 version = field("version", result["version"], read_u32);
     // ZiftrCOIN counts the bonus for proof of knowledge into the reward, but leaves the flag to us.
-    if (conventions.proof_of_knowledge && result["usepok"].is_true()) version |= proof_of_knowledge_flag;
+    if (conventions.proof_of_knowledge && read_flag(result["usepok"]) == true)
+        version |= proof_of_knowledge_flag;
     const Digest previous = field("previousblockhash", result["previousblockhash"], read_display_digest);
     const u32 time = field("curtime", result["curtime"], read_u32);
     return make_header(version, previous, time, field("bits", result["bits"], read_word));
@@ -93,7 +94,7 @@ BlockTemplate parse_block_template(const Json& result, const Conventions& conven
     block.height = field("height", result["height"], read_u32);
     block.reward = field("coinbasevalue", result["coinbasevalue"], read_amount);
     block.coinbase_flags = field("coinbaseaux", result["coinbaseaux"], read_flags);
-    if (result.has("default_witness_commitment")) {
+    if (!is_blank(result["default_witness_commitment"])) {
         block.witness_commitment =
             field("default_witness_commitment", result["default_witness_commitment"], read_hex);
     }

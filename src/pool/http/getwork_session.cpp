@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "pool/http/submission.hpp"
+#include "pool/message.hpp"
 #include "support/text.hpp"
 
 namespace lodeminer::pool {
@@ -65,7 +67,7 @@ void GetworkSession::take(const RpcReply& reply, Source source, Time now) {
     const Digest parent = previous_block(work.header);
     const bool new_block = std::exchange(previous_block_, parent) != parent;
     const bool announced = source == Source::long_poll;
-    const bool keeps_old = result["submitold"].is_true() || context().settings.submit_stale;
+    const bool keeps_old = read_flag(result["submitold"]) == true || context().settings.submit_stale;
     if (new_block || (announced && !keeps_old)) lease_ = new_lease();
     if (new_block || announced) cancel_fetches();
 
@@ -106,32 +108,23 @@ std::optional<GetworkSession::UsedTimes> GetworkSession::claim_times(const Getwo
     return times;
 }
 
-bool GetworkSession::submit(const Share& share, Time now) {
-    const std::string data = static_cast<const GetworkJob&>(*share.job).submission(share.solution.header);
-    submissions_.push_back(
-        {share, Claim{share, now}, RepeatedCall{context(), {"getwork", Json::array({data})}, 1s}});
+bool GetworkSession::submit(const Claim& claim, Time now) {
+    submissions_.push_back({claim, RepeatedCall{context(), submission_for(claim).value(), 1s}});
     if (settle(submissions_.back(), now)) submissions_.pop_back();
     return true;
 }
 
 bool GetworkSession::settle(Submission& submission, Time now) {
-    SessionListener& listener = context().listener;
-    RepeatedCall& call = submission.call;
-    if (!call.in_flight() && (call.failures() == submission_attempts || !job_of(submission.share).live())) {
-        listener.on_unanswered();
+    auto& [claim, call] = submission;
+    const bool is_hopeless =
+        !call.in_flight() && (call.failures() == submission_attempts || !claim.job->live());
+    if (is_hopeless || claim.expires(now)) {
+        context().listener.on_unanswered();
         return true;
     }
     const std::optional<RpcReply> reply = call.poll(now);
-    if (!reply) return false;
-    if (reply->result && reply->result->is_true()) {
-        listener.on_accepted(submission.claim);
-        if (submission.claim.is_block) refresh_at_once();
-    } else {
-        std::string reason = context().quote(reply->header("x-reject-reason"));
-        if (reason.empty()) reason = reply->result ? "no reason given" : reply->result.error().text;
-        listener.on_rejected(submission.claim, reason);
-    }
-    return true;
+    if (reply) context().listener.on_verdict(claim, getwork_verdict(context(), *reply));
+    return reply.has_value();
 }
 
 }  // namespace lodeminer::pool

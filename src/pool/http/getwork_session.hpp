@@ -15,9 +15,10 @@ public:
         : HttpSession(context), follow_x_stratum_(follow_x_stratum) {}
 
     void advance(Time now) override;
-    std::size_t unanswered_shares() const override { return submissions_.size(); }
+    std::size_t awaited_shares() const override { return submissions_.size(); }
     bool has_room_for_share() const override { return submissions_.size() < limits::parallel_submissions; }
-    bool submit(const Share& share, Time now) override;
+    bool submit(const Claim& claim, Time now) override;
+    void on_block_taken(const Digest& /*parent*/) override { refresh_at_once(); }
 
 private:
     // The times at which a header has been handed out, the last job's being from `first` to before `end`.
@@ -29,7 +30,6 @@ private:
     };
 
     struct Submission {
-        Share share;
         Claim claim;
         RepeatedCall call;
     };

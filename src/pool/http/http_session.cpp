@@ -19,6 +19,7 @@ void HttpSession::advance(Time now) {
     } catch (const Timeout&) {
         throw;
     } catch (const ConnectionError& error) {
+        if (!has_work_) throw;
         stumble(error.what(), now);
     } catch (const std::invalid_argument& error) {
         stumble(error.what(), now);
@@ -70,7 +71,7 @@ void HttpSession::long_poll(const RpcReply& offer, const std::string& reference,
     if (long_poll_) {
         long_poll_->set_request(std::move(request));
     } else {
-        context_.log.info("Long polling on {}", context_.quote(request.url.value_or(offer.url).text()));
+        context_.log.info("Long polling on {}", context_.quote(request.url.value_or(offer.url).shown()));
         long_poll_.emplace(context_, std::move(request), 250ms);
     }
 }

@@ -94,8 +94,11 @@ RpcReply RpcCall::read(HttpReply reply) const {
         }
         return {url_, std::move(reply.headers), std::move(result)};
     } catch (const std::invalid_argument& error) {
-        throw ConnectionError(fmt::format("unusable answer to {} (HTTP status {}): {}", request_.method,
-                                          reply.status, error.what()));
+        const std::string cause = fmt::format("unusable answer to {} (HTTP status {}): {}", request_.method,
+                                              reply.status, error.what());
+        // This is how a web server answers plain text on its port for TLS.
+        if (reply.status == 400) throw NoValidAnswer(cause);
+        throw ConnectionError(cause);
     }
 }
 

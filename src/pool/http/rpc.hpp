@@ -9,9 +9,9 @@
 // JSON-RPC over HTTP, as getwork pools and nodes speak it.
 namespace lodeminer::pool {
 
-class Timeout : public ConnectionError {
+class Timeout : public NoValidAnswer {
 public:
-    using ConnectionError::ConnectionError;
+    using NoValidAnswer::NoValidAnswer;
 };
 
 struct RpcRequest {
@@ -30,6 +30,9 @@ struct RpcError {
 
     std::int64_t code = 0;
     std::string text;  // safe to show
+
+    // No peers, still syncing, starting up, or an internal error.
+    bool is_temporary() const { return code == -9 || code == -10 || code == -28 || code == -32603; }
 };
 
 struct RpcReply {

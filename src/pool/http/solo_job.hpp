@@ -19,6 +19,7 @@ public:
     SoloJob(const JobOrigin& origin, BlockTemplate block, const Payout& payout);
 
     Puzzle puzzle(u64 index) const override;
+    std::optional<Target> network_target() const override { return facts().target; }
 
     std::string block_hex(u64 index, const Header& solved) const;
     // The first block of the job, unsolved.

@@ -15,23 +15,23 @@ u64 random_seed() {
 
 }  // namespace
 
-SoloSession::SoloSession(const SessionContext& context, BlockCourier& courier)
+SoloSession::SoloSession(const SessionContext& context)
     : HttpSession(context),
-      courier_(courier),
       salts_(random_seed()),
       names_algorithm_(context.pool.conventions.digibyte.has_value()) {}
 
 void SoloSession::advance(Time now) {
-    courier_.check_refusals();
-    // Our own block ends the work that it came from, unless the node has told us of the next already.
-    if (const std::optional<Digest> tip = courier_.take_extended_tip(); tip && tip == previous_block_) {
-        previous_block_.reset();
-        lease_.reset();
-        cancel_fetches();
-        refresh_at_once();
-    }
     HttpSession::advance(now);
     tend_proposal(now);
+}
+
+// Our own block ends the work that it came from, unless the node has told us of the next already.
+void SoloSession::on_block_taken(const Digest& parent) {
+    if (parent != previous_block_) return;
+    previous_block_.reset();
+    lease_.reset();
+    cancel_fetches();
+    refresh_at_once();
 }
 
 // A node with several algorithms that is not told which serves the one that it is set to, and its template
@@ -86,7 +86,7 @@ void SoloSession::take(const RpcReply& reply, Source source, Time now) {
 
 void SoloSession::take_address(const Json& result) {
     const std::string& address = context().settings.coinbase_address;
-    if (!field("isvalid", result["isvalid"], std::mem_fn(&Json::boolean))) {
+    if (read_flag(result["isvalid"]) != true) {
         throw Refusal(fmt::format("it calls the address {} invalid", address));
     }
     if (result.has("scriptPubKey")) payout_script_ = field("scriptPubKey", result["scriptPubKey"], read_hex);
@@ -113,15 +113,14 @@ void SoloSession::take_template(const RpcReply& reply, Time now) {
     BlockTemplate block = parse_block_template(result, context().pool.conventions);
     check_version(block.header.version());
     check_algorithm(result["pow_algo"]);
-    if (!result["longpollid"].is_null()) {
+    if (const Json id = result["longpollid"]; !id.is_null() && id.dump().size() <= limits::id_size) {
         const std::string uri = result["longpolluri"].is_string() ? result["longpolluri"].string() : "";
-        long_poll(reply, uri, template_request(field("longpollid", result["longpollid"], read_id)));
+        long_poll(reply, uri, template_request(id));
     }
 
     const Digest parent = previous_block(block.header);
-    if (parent != previous_block_) courier_.deliver_saved(block.height, parent, now);
-    const bool voids =
-        parent != previous_block_ || (result["submitold"] == false && !context().settings.submit_stale);
+    const bool voids = parent != previous_block_ ||
+                       (read_flag(result["submitold"]) == false && !context().settings.submit_stale);
     const Lease lease = voids ? new_lease() : lease_;
     const Payout payout{payout_script_, context().settings.coinbase_signature, salts_()};
     const bool may_be_proposed = block.may_be_proposed;

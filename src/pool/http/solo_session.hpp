@@ -2,7 +2,6 @@
 
 #include <random>
 
-#include "pool/http/block_courier.hpp"
 #include "pool/http/http_session.hpp"
 #include "pool/http/proposal.hpp"
 #include "pool/http/solo_job.hpp"
@@ -13,12 +12,14 @@ namespace lodeminer::pool {
 // mean different scripts on different chains, and the wrong one burns the reward.
 class SoloSession final : public HttpSession {
 public:
-    SoloSession(const SessionContext& context, BlockCourier& courier);
+    explicit SoloSession(const SessionContext& context);
 
     void advance(Time now) override;
-    std::size_t unanswered_shares() const override { return courier_.undelivered(); }
+    // Blocks go by the courier, so one that comes here would only compete with one on its way.
+    std::size_t awaited_shares() const override { return 0; }
     bool has_room_for_share() const override { return true; }
-    bool submit(const Share& share, Time now) override { return courier_.deliver(share, now); }
+    bool submit(const Claim& /*claim*/, Time /*now*/) override { return false; }
+    void on_block_taken(const Digest& parent) override;
 
 private:
     // What the node is asked next.
@@ -40,7 +41,6 @@ private:
     // `pow_algo` is that field of a reply, which only nodes with several algorithms have.
     void check_algorithm(const Json& pow_algo) const;
 
-    BlockCourier& courier_;
     std::mt19937_64 salts_;
     Bytes payout_script_;  // empty until the node has told us
     bool names_algorithm_;

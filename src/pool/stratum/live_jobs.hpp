@@ -23,7 +23,7 @@ private:
         Lease lease;
     };
 
-    bool survives(const Entry& old, const Entry& fresh, bool clean) const;
+    bool survives(const Entry& old, const Entry& fresh, std::optional<bool> clean) const;
 
     const SessionContext& context_;
     std::deque<Entry> entries_;

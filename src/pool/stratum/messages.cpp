@@ -3,7 +3,6 @@
 #include "lodeminer/hex.hpp"
 #include "pool/limits.hpp"
 #include "pool/message.hpp"
-#include "support/text.hpp"
 
 namespace lodeminer::pool {
 namespace {
@@ -44,13 +43,10 @@ Digest read_previous_block(const Json& value) {
 
 Bytes read_roots(const Json& value) { return swap_words(read_sized_hex(value, 2 * sizeof(Digest))); }
 
-unsigned read_port(const Json& value) {
-    const Json number = value.is_string() ? Json{parse_decimal<unsigned>(value.string()).value_or(0)} : value;
-    return static_cast<unsigned>(read_integer(number, 1, 65535));
-}
+unsigned read_port(const Json& value) { return static_cast<unsigned>(read_integer(value, 1, 65535)); }
 
 std::string read_host(const Json& value) {
-    const std::string host = read_id(value);
+    const std::string host = value.string();
     if (host.find_first_of("/@?#") != std::string::npos) throw std::invalid_argument("not a host name");
     const bool bare_ipv6 = host.contains(':') && !host.starts_with('[');
     return parse_url(bare_ipv6 ? "[" + host + "]" : host).url.host;
@@ -58,7 +54,7 @@ std::string read_host(const Json& value) {
 
 Duration read_wait(const Json& value) {
     const std::chrono::duration<double> wait{
-        std::clamp<double>(value.number(), 0, limits::reconnect_wait.count())};
+        std::clamp<double>(read_number(value), 0, limits::reconnect_wait.count())};
     return std::chrono::duration_cast<Duration>(wait);
 }
 
@@ -92,7 +88,7 @@ Notify parse_notify(const Json& params, const Conventions& conventions) {
     const u32 version = next("version", read_word);
     const u32 bits = next("nbits", read_word);
     const u32 time = next("ntime", read_word);
-    notify.clean = next("clean flag", std::mem_fn(&Json::boolean));
+    notify.clean = next("clean flag", read_flag);
     notify.header = make_header(version, previous, time, bits, roots);
 
     if (conventions.proof_of_knowledge && (version & proof_of_knowledge_flag) != 0) {
@@ -110,18 +106,19 @@ Redirect parse_reconnect(const Json& params, const Url& current) {
 }
 
 std::shared_ptr<const CoinbaseJob> make_stratum_job(JobOrigin origin, Notify notify, const Terms& terms) {
-    JobFacts facts{std::move(notify.job_id), notify.header, terms.target, terms.difficulty,
-                   coinbase_height(notify.coinbase1)};
+    const auto& [difficulty, target, target_is_derived] = terms.asked;
+    JobFacts facts{std::move(notify.job_id),          notify.header,    target, difficulty,
+                   coinbase_height(notify.coinbase1), target_is_derived};
     append(notify.coinbase1, terms.extranonce.first);
     Coinbase coinbase{std::move(notify.coinbase1), terms.extranonce.second_size, std::move(notify.coinbase2),
                       std::move(notify.branches)};
     return std::make_shared<CoinbaseJob>(std::move(origin), std::move(facts), std::move(coinbase));
 }
 
-Json submit_params(const std::string& user, const Share& share) {
-    const PoolJob& job = job_of(share);
-    const Header& header = share.solution.header;
-    return Json::array({user, job.facts().id, to_hex(job.extranonce2(share.puzzle_index)),
+Json submit_params(const std::string& user, const Claim& claim) {
+    const PoolJob& job = *claim.job;
+    const Header& header = claim.solution.header;
+    return Json::array({user, job.facts().id, to_hex(job.extranonce2(claim.puzzle_index)),
                         fmt::format("{:08x}", header.time()), fmt::format("{:08x}", header.nonce())});
 }
 

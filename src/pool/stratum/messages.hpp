@@ -25,14 +25,13 @@ struct Notify {
     Bytes coinbase1;
     Bytes coinbase2;
     std::vector<Digest> branches;
-    bool clean = false;
+    std::optional<bool> clean;  // none if the pool does not say
 };
 
 // What the pool has set for the jobs to come.
 struct Terms {
     Extranonce extranonce;
-    double difficulty = 1;
-    Target target;
+    ShareDifficulty asked;
 };
 
 Subscription parse_subscription(const Json& result);
@@ -43,7 +42,7 @@ Redirect parse_reconnect(const Json& params, const Url& current);
 
 std::shared_ptr<const CoinbaseJob> make_stratum_job(JobOrigin origin, Notify notify, const Terms& terms);
 
-Json submit_params(const std::string& user, const Share& share);
+Json submit_params(const std::string& user, const Claim& claim);
 
 // The height that BIP 34 puts first in a coinbase's script, if it is there.
 std::optional<u64> coinbase_height(ByteView coinbase);

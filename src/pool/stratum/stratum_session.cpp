@@ -1,5 +1,6 @@
 #include "pool/stratum/stratum_session.hpp"
 
+#include <limits>
 #include <utility>
 
 #include "pool/message.hpp"
@@ -7,34 +8,43 @@
 namespace lodeminer::pool {
 namespace {
 
-constexpr std::int64_t subscribe_id = 1;
-constexpr std::int64_t authorize_id = 2;
-constexpr std::int64_t extranonce_id = 3;
+constexpr u64 subscribe_id = 1;
+constexpr u64 authorize_id = 2;
+constexpr u64 extranonce_id = 3;
 
-Json request(std::int64_t id, std::string_view method, const Json& params) {
+Json request(u64 id, std::string_view method, const Json& params) {
     return Json::object({{"id", id}, {"method", method}, {"params", params}});
 }
 
-bool granted(const Json& reply) { return result_of(reply).value_or(false).is_true(); }
+// A pool that closes the connection this soon after a request has probably done so because of it.
+constexpr std::chrono::seconds time_to_take_offence{5};
+
+// Nothing if the result says neither yes nor no.
+std::optional<bool> read_consent(const Json& result) {
+    return read_flag(result.is_object() ? result["status"] : result);
+}
+
+u64 read_request_id(const Json& id) { return read_integer(id, 0, std::numeric_limits<u64>::max()); }
 
 }  // namespace
 
 StratumSession::StratumSession(const SessionContext& context, Url url, const std::string& subscription_id,
-                               Time now)
+                               bool& takes_extranonce_subscribe, Time now)
     : context_(context),
       url_(std::move(url)),
+      takes_extranonce_subscribe_(takes_extranonce_subscribe),
       stream_(context.transport.connect(url_)),
       started_(now),
       last_heard_(now),
       jobs_(context) {
-    terms_.target = target_for(terms_.difficulty);
+    terms_.asked = derived_from(1);
     std::vector<Json> params{context_.settings.user_agent};
     if (!subscription_id.empty()) params.emplace_back(subscription_id);
     send(request(subscribe_id, "mining.subscribe", Json::array(params)));
 }
 
 void StratumSession::advance(Time now) {
-    lines_.feed(receive());
+    lines_.feed(receive(now));
     try {
         while (const auto line = lines_.next()) read_line(*line, now);
     } catch (const std::length_error& error) {
@@ -43,13 +53,19 @@ void StratumSession::advance(Time now) {
     check_deadlines(now);
 }
 
-std::string StratumSession::receive() {
+std::string StratumSession::receive(Time now) {
     try {
         return stream_->receive();
-    } catch (const ConnectionError&) {
-        if (phase_ != Phase::authorizing) throw;
+    } catch (const ConnectionError& error) {
+        if (!has_heard_) throw;
         // This is how yiimp says that it does not like the address.
-        throw ConnectionError("closed during login; check the user name or wallet address");
+        if (phase_ == Phase::authorizing)
+            throw ConnectionError("closed during login; check the user name or wallet address");
+        if (asked_for_extranonces_ && now - *asked_for_extranonces_ < time_to_take_offence) {
+            takes_extranonce_subscribe_ = false;
+            throw ConnectionError("closed after mining.extranonce.subscribe, which will not be sent again");
+        }
+        throw ConnectionError(error.what());
     }
 }
 
@@ -58,9 +74,10 @@ void StratumSession::read_line(std::string_view line, Time now) {
     std::string subject = "message";
     try {
         const Json message = parse_message(line, limits::line_values);
+        has_heard_ = true;
         // Both sides number their requests, so the id cannot tell a call from a reply.
         if (message["method"].is_null()) {
-            on_reply(message);
+            on_reply(message, now);
         } else {
             subject = field("method", message["method"], read_id);
             on_call(subject, message["params"], message["id"]);
@@ -75,36 +92,46 @@ void StratumSession::check_deadlines(Time now) {
     const std::chrono::seconds timeout = context_.settings.timeout;
     const std::chrono::seconds login_time = std::min(timeout, limits::login);
     if (phase_ != Phase::authorized && now - started_ >= login_time) {
-        throw ConnectionError(fmt::format("timed out: no login within {} seconds", login_time.count()));
+        const std::string cause = fmt::format("timed out: no login within {} seconds", login_time.count());
+        if (!has_heard_) throw NoValidAnswer(cause);
+        throw ConnectionError(cause);
     }
     if (now - (has_job_ ? last_heard_ : started_) >= timeout) {
         throw ConnectionError(
             fmt::format("timed out: no {} for {} seconds", has_job_ ? "message" : "job", timeout.count()));
     }
-    while (!claims_.empty() && now - claims_.begin()->second.sent >= limits::share_answer) {
-        claims_.erase(claims_.begin());
+    while (!claims_.empty() && claims_.begin()->second.expires(now)) {
+        overdue_claims_.insert(claims_.extract(claims_.begin()));
         context_.listener.on_unanswered();
+    }
+    while (!overdue_claims_.empty() &&
+           now - overdue_claims_.begin()->second.sent >= limits::late_share_answer) {
+        overdue_claims_.erase(overdue_claims_.begin());
     }
 }
 
-bool StratumSession::submit(const Share& share, Time now) {
-    send(request(next_share_id_, "mining.submit", submit_params(context_.pool.user, share)));
-    claims_.emplace(next_share_id_++, Claim{share, now});
+bool StratumSession::submit(const Claim& claim, Time /*now*/) {
+    send(request(next_share_id_, "mining.submit", submit_params(context_.pool.user, claim)));
+    claims_.emplace(next_share_id_++, claim);
     return true;
 }
 
-void StratumSession::on_reply(const Json& reply) {
-    if (reply["id"].is_null() && !reply["error"].is_null()) {
+void StratumSession::on_reply(const Json& reply, Time now) {
+    if (reply["id"].is_null() && !result_of(reply)) {
         context_.log.warning("Stratum error: {}", context_.quote(error_text(reply["error"])));
         return;
     }
-    const std::int64_t id = field("id", reply["id"], std::mem_fn(&Json::integer));
+    const u64 id = field("id", reply["id"], read_request_id);
     if (id == subscribe_id && phase_ < Phase::authorizing) {
         on_subscribed(reply);
     } else if (id == authorize_id && phase_ == Phase::authorizing) {
-        on_authorized(reply);
-    } else if (const auto claim = claims_.extract(id)) {
-        on_verdict(claim.mapped(), reply);
+        on_authorized(reply, now);
+    } else if (id == extranonce_id) {
+        if (verdict_in(reply)) asked_for_extranonces_.reset();
+    } else if (const auto claim = (claims_.contains(id) ? claims_ : overdue_claims_).extract(id)) {
+        // Shares were sent after that request, so the pool has read past it.
+        asked_for_extranonces_.reset();
+        context_.listener.on_verdict(claim.mapped(), verdict_in(reply));
     }
 }
 
@@ -133,25 +160,24 @@ void StratumSession::on_subscribed(const Json& reply) {
     stream_->send(login(context_.pool.password) + '\n');
 }
 
-void StratumSession::on_authorized(const Json& reply) {
-    if (!granted(reply)) {
+void StratumSession::on_authorized(const Json& reply, Time now) {
+    // P2Pool grants a login with a result of null.
+    if (const auto result = result_of(reply); !result || read_consent(*result) == false) {
         context_.log.error("Stratum authentication failed");
-        throw ConnectionError("login refused: " + context_.quote(error_text(reply["error"])));
+        throw ConnectionError("login refused: " + verdict_in(reply).error());
     }
     phase_ = Phase::authorized;
-    if (context_.settings.extranonce_subscribe) {
+    if (context_.settings.extranonce_subscribe && takes_extranonce_subscribe_) {
         send(request(extranonce_id, "mining.extranonce.subscribe", Json::array({})));
+        asked_for_extranonces_ = now;
     }
     publish_offer();
 }
 
-void StratumSession::on_verdict(const Claim& claim, const Json& reply) {
-    if (granted(reply)) {
-        context_.listener.on_accepted(claim);
-    } else {
-        const Json reason = reply["error"].is_null() ? reply["reject-reason"] : reply["error"];
-        context_.listener.on_rejected(claim, context_.quote(error_text(reason)));
-    }
+Verdict StratumSession::verdict_in(const Json& reply) const {
+    const std::expected<Json, Json> result = result_of(reply);
+    if (result && read_consent(*result) == true) return {};
+    return std::unexpected{context_.quote(error_text(result ? reply["reject-reason"] : result.error()))};
 }
 
 void StratumSession::on_call(const std::string& method, const Json& params, const Json& id) {
@@ -176,10 +202,10 @@ bool StratumSession::obey(const std::string& method, const Json& params) {
         offer_ = Offer{std::move(notify), terms_};
         publish_offer();
     } else if (method == "mining.set_difficulty") {
-        set_difficulty(params[0].number());
+        set_difficulty(read_number(params.is_array() ? params[0] : params));
     } else if (method == "mining.set_target") {
-        terms_.target = reachable(Target{read_display_digest(params[0])});
-        terms_.difficulty = terms_.target.difficulty();
+        const Target target = reachable(Target{read_display_digest(params[0])});
+        ask({.difficulty = target.difficulty(), .target = target, .target_is_derived = false});
     } else if (method == "mining.set_extranonce") {
         terms_.extranonce = parse_extranonce(params[0], params[1]);
     } else if (method == "client.reconnect") {
@@ -192,19 +218,22 @@ bool StratumSession::obey(const std::string& method, const Json& params) {
     return true;
 }
 
-Target StratumSession::target_for(double difficulty) const {
-    return Target::from_difficulty(difficulty * context_.settings.difficulty_multiplier /
-                                   context_.pool.conventions.difficulty_factor);
+ShareDifficulty StratumSession::derived_from(double difficulty) const {
+    return {difficulty,
+            reachable(Target::from_difficulty(difficulty / context_.listener.difficulty_factor()))};
 }
 
 void StratumSession::set_difficulty(double difficulty) {
-    terms_.target = reachable(target_for(difficulty));
-    terms_.difficulty = difficulty;
+    ask(derived_from(difficulty));
     if (std::exchange(logged_difficulty_, difficulty) == difficulty) return;
-    const bool scaled =
-        context_.settings.difficulty_multiplier != context_.pool.conventions.difficulty_factor;
+    const double factor = context_.listener.difficulty_factor();
     context_.log.info("Stratum difficulty set to {:g}{}", difficulty,
-                      scaled ? fmt::format(" ({:.5f})", terms_.target.difficulty()) : "");
+                      factor != 1 ? fmt::format(" ({:.5g})", difficulty / factor) : "");
+}
+
+void StratumSession::ask(const ShareDifficulty& asked) {
+    terms_.asked = asked;
+    context_.listener.on_difficulty(asked);
 }
 
 void StratumSession::reconnect(const Json& params) {

@@ -28,6 +28,12 @@ Share share_of(const JobPointer& job, u32 nonce, u64 puzzle_index) {
             {job->puzzle(puzzle_index).header.with_nonce(nonce), Target::from_difficulty(2).limit}};
 }
 
+Share share_worth(double difficulty, const JobPointer& job, u32 nonce) {
+    Share share = share_of(job, nonce);
+    share.solution.digest = Target::from_difficulty(difficulty).limit;
+    return share;
+}
+
 const pool::JobFacts& facts_of(const JobPointer& job) {
     return static_cast<const pool::PoolJob&>(*job).facts();
 }

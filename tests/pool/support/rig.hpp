@@ -23,6 +23,8 @@ void wait_until(const std::function<bool()>& condition, std::string_view what);
 
 // A share as a worker would post it, but with a made-up digest, of difficulty 2.
 Share share_of(const JobPointer& job, u32 nonce = 1, u64 puzzle_index = 0);
+// The same with a digest of another difficulty.
+Share share_worth(double difficulty, const JobPointer& job, u32 nonce = 1);
 
 const pool::JobFacts& facts_of(const JobPointer& job);
 

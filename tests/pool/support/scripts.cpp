@@ -61,7 +61,7 @@ void StratumScript::subscribe(const std::string& extranonce1, unsigned extranonc
 
 void StratumScript::authorize() {
     reply(expect("mining.authorize"), true);
-    expect("mining.extranonce.subscribe");
+    reply(expect("mining.extranonce.subscribe"), true);
 }
 
 JobPointer StratumScript::give_job(Rig& rig, const Json& params) {
