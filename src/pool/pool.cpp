@@ -95,12 +95,12 @@ void Pool::check_refused_blocks() {
 void Pool::judge_payment() {
     const std::optional<std::chrono::minutes> suspension = record_.judge(now_);
     if (!suspension) return;
-    const std::string message = fmt::format("{} does not pay: {}; for {} minutes any other pool comes first",
-                                            name(), record_.trouble(), suspension->count());
+    context_.log.error("{} does not pay: {}; for {} minutes any other pool comes first", name(),
+                       record_.trouble(), suspension->count());
     if (session_) {
-        fail(message, "", false);
-    } else {
-        context_.log.write(LogLevel::error, message);
+        ++disconnects_;
+        close();
+        retry_at_ = now_ + backoff_.next_pause();
     }
     // Its verdicts may have misled the policy, or the pool may run another program by now.
     policy_ = SharePolicy{settings_};

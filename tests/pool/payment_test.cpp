@@ -114,7 +114,7 @@ TEST(Payment, ASuspendedPoolIsMinedWhenNoOtherWorksOrOnTheUsersOrder) {
     StratumScript first{first_port.accept()};
     send_shares(rig, first, first.start(rig), 10, "no");
     spare_port.accept().close();
-    rig.wait_for_log("...retry", 2);
+    rig.wait_for_log("...retry");
     rig.pass_time(1s);
     first = StratumScript{first_port.accept()};
     first.start(rig);
