@@ -1,4 +1,5 @@
 // Which pool gets which user and password.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
@@ -107,7 +108,7 @@ RC_GTEST_PROP(Logins, ANodesPasswordReachesNoOtherHostInEitherStyle, (bool leadi
             place == 0  ? *rc::gen::element<std::string>("-u rpc -p SECRET ", "-O rpc:SECRET ")
             : place < 0 ? *rc::gen::element<std::string>("-u me ", "-u me -p x ", "-O you:pw ")
                         : *rc::gen::element<std::string>("", "-u me ", "-u me -p x ");
-        line += leading ? login + "-o " + url + " " : "-o " + url + " " + login;
+        line += leading ? fmt::format("{}-o {} ", login, url) : fmt::format("-o {} {}", url, login);
     }
     try {
         for (const std::string& login : read(line))
