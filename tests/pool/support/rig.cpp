@@ -100,6 +100,8 @@ Rig::Handed Rig::next_handed() {
     } catch (const std::runtime_error&) {
         throw std::runtime_error("no job; the log is:\n" + log());
     }
+    // The rest of the pass that brought the job, and so its log lines.
+    settle();
     const std::scoped_lock lock{mutex_};
     Handed handed = std::move(handed_.front());
     handed_.pop_front();
