@@ -15,6 +15,10 @@ public:
     explicit BatchCounters(std::size_t count = 1)
         : count_(count), memory_(allocate<Counter>(Device::max_batches_in_flight * count)) {}
 
+    void grow_to(std::size_t count) {
+        if (count > count_) *this = BatchCounters{count};
+    }
+
     // The batch's set, which is zero for what is queued next on its stream.
     Counter* zeroed_for(const Batch& batch) const {
         Counter* const counters = memory_.get() + batch.slot * count_;

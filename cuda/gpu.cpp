@@ -2,16 +2,10 @@
 
 #include <algorithm>
 
-#include "cuda/chain/chains.hpp"
-#include "cuda/searches/searches.hpp"
+#include "cuda/chain/chain_search.hpp"
 
 namespace lodeminer::cuda {
 namespace {
-
-Puzzle as_first_hashed(const Chain& chain, Puzzle puzzle) {
-    puzzle.header = first_hashed(chain, puzzle.header);
-    return puzzle;
-}
 
 // Each batch in flight has a stream of its own, so that one fills the multiprocessors that the other's tail
 // leaves.
@@ -19,15 +13,19 @@ class Gpu final : public Device {
 public:
     explicit Gpu(const Card& card) : card_(card) {}
 
-    void prepare(const Chain& chain, const Puzzle& puzzle) override {
-        if (!search_ || chain != chain_) {
+    void load(const Kernels& kernels, Check /*check*/, const Header& header) override {
+        if (!search_ || kernels != kernels_) {
             search_.reset();  // its memory goes to the next one
-            search_ = dedicated_search(chain, card_);
-            if (!search_) search_ = chain_search(chain, card_);
-            chain_ = chain;
+            if (kernels.dedicated != nullptr) search_ = kernels.dedicated(card_);
+            if (!search_) search_ = std::make_unique<ChainSearch>(card_, kernels.chain);
+            kernels_ = kernels;
         }
+        search_->load(header);
+    }
+
+    void prepare(const Puzzle& puzzle) override {
         target_ = puzzle.target;
-        search_->prepare(as_first_hashed(chain, puzzle));
+        search_->prepare(puzzle);
     }
 
     u64 max_batch() const override { return search_->max_batch(); }
@@ -50,9 +48,7 @@ public:
                 .overflowed = found.count > Candidates::capacity};
     }
 
-    std::vector<Digest> digests(const Chain& chain, const Puzzle& puzzle, NonceRange nonces) override {
-        return chain_digests(chain, card_, as_first_hashed(chain, puzzle), nonces);
-    }
+    std::vector<Digest> digests(NonceRange nonces) override { return search_->digests(nonces); }
 
 private:
     struct Slot {
@@ -64,7 +60,7 @@ private:
     std::array<Slot, max_batches_in_flight> slots_;
     unsigned started_ = 0;
     unsigned finished_ = 0;
-    Chain chain_;
+    Kernels kernels_;
     Target target_;
     std::unique_ptr<Search> search_;
 };

@@ -233,7 +233,8 @@ HOST_DEVICE void move_on_multiplier_if(bool condition, u32& to, u32 from) {
 // Data-centre cards also have a double-precision unit as wide as the integer one (Card::fast_doubles), and it
 // can shift: the bits of a double below 2^53 are a plain integer, counting steps of 2^-1074. On any other
 // card this is 32 times slower than a shift.
-enum class Shifts { on_integers, also_on_doubles };
+// So kernels come in two forms, by the units that do their rotations.
+enum class Units { integer, integer_and_double };
 
 // word * Factor >> Bits, which must be below 2^53.
 template <u64 Factor, int Bits>
@@ -270,11 +271,7 @@ DEVICE u32 lane_index() { return threadIdx.x % warp_size; }
 
 // Waits for those of the block's threads that have not ended. No result may depend on it. Teams meet
 // here from different places in the code, which PTX allows only for this unaligned form.
-DEVICE void sync_remaining_threads() {
-#ifdef __CUDA_ARCH__
-    asm volatile("barrier.sync 0;");
-#endif
-}
+DEVICE void sync_remaining_threads() { __barrier_sync(0); }
 
 // Takes `count` items from a counter for the whole warp, and gives every lane the first one's index.
 DEVICE u32 take_for_warp(u32* counter, u32 count) {

@@ -2,32 +2,32 @@
 
 #include "cuda/intrinsics.cuh"
 
-// Shifts and rotations that go to the double-precision unit where `Shifts` allows it and the result fits its
+// Shifts and rotations that go to the double-precision unit where `Units` allows it and the result fits its
 // 53 bits, and to the integer unit otherwise.
 namespace lodeminer::cuda {
 
 constexpr int spare_double_bits = 53 - 32;
 
-template <Shifts Where, int Bits>
+template <Units Where, int Bits>
 HOST_DEVICE constexpr u32 shift_right(u32 word) {
-    if constexpr (Where == Shifts::also_on_doubles) {
+    if constexpr (Where == Units::integer_and_double) {
         return low_half(scale_on_doubles<1, Bits>(word));
     } else {
         return word >> Bits;
     }
 }
 
-template <Shifts Where, int Bits>
+template <Units Where, int Bits>
 HOST_DEVICE constexpr u32 rotr32(u32 word) {
-    if constexpr (Where == Shifts::also_on_doubles && 32 - Bits <= spare_double_bits) {
+    if constexpr (Where == Units::integer_and_double && 32 - Bits <= spare_double_bits) {
         return low_half(scale_on_doubles<0x100000001, Bits>(word));
     } else {
         return rotr32<Bits>(word);
     }
 }
 
-constexpr bool rotates_on_doubles(Shifts where, int bits) {
-    return where == Shifts::also_on_doubles && bits % 32 != 0 && bits % 32 <= spare_double_bits;
+constexpr bool rotates_on_doubles(Units where, int bits) {
+    return where == Units::integer_and_double && bits % 32 != 0 && bits % 32 <= spare_double_bits;
 }
 
 // Rotates each half with zeros in place of the other, and merges the results with `merge(one, other, half)`.
@@ -39,7 +39,7 @@ HOST_DEVICE u64 rotl64_on_doubles(u64 word, Merge merge) {
     return join_halves(merge(low_half(low), high_half(high), 0), merge(high_half(low), low_half(high), 1));
 }
 
-template <Shifts Where, int Bits>
+template <Units Where, int Bits>
 HOST_DEVICE u64 rotl64(u64 word) {
     if constexpr (rotates_on_doubles(Where, Bits)) {
         return rotl64_on_doubles<Bits>(word,
@@ -50,7 +50,7 @@ HOST_DEVICE u64 rotl64(u64 word) {
 }
 
 // rotl64(word) ^ addend
-template <Shifts Where, int Bits>
+template <Units Where, int Bits>
 HOST_DEVICE u64 rotl64_xor(u64 word, u64 addend) {
     if constexpr (rotates_on_doubles(Where, Bits)) {
         return rotl64_on_doubles<Bits>(word, [&](u32 one, u32 other, int half) {

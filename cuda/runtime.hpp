@@ -53,10 +53,12 @@ PinnedMemory<Item> allocate_pinned() {
 // Returns once the bytes have arrived, so that any stream may read them.
 void upload(void* destination, std::span<const std::byte> bytes);
 
+constexpr u32 least_shared_bytes = 64 * 1024;
+
 // What kernels may count on.
 struct Card {
     u32 multiprocessors = 0;
-    u32 shared_bytes = 0;       // the most for one block; 64 KB or more
+    u32 shared_bytes = 0;       // the most for one block
     bool fast_doubles = false;  // as many double-precision lanes as integer ones
 };
 
@@ -69,8 +71,8 @@ struct Grid {
     u32 shared_bytes = 0;
 };
 
-// As many blocks as the card runs at once, for a kernel that loops over its work. Also grants the kernel its
-// shared memory, which must come before the first launch.
+// As many blocks as the card runs at once, for a kernel that loops over its work. Also loads the kernel
+// and grants it its shared memory, which must come before the first launch.
 template <class... Parameters>
 Grid resident_grid(const Card& card, void (*kernel)(Parameters...), u32 threads, u32 shared_bytes = 0) {
     if (shared_bytes > card.shared_bytes)

@@ -32,14 +32,17 @@ struct Batch {
     unsigned slot;  // below Device::max_batches_in_flight; batches in different slots run side by side
 };
 
-// The kernels and memory with which one card runs one chain. The terms are those of Device.
+// The kernels and memory with which one card runs one algorithm. The terms are those of Device.
 class Search {
 public:
     virtual ~Search() = default;
 
+    // The constructor loads the kernels, unless they depend on the header.
+    virtual void load(const Header& /*header*/) {}
     virtual void prepare(const Puzzle& puzzle) = 0;
     // Only queues work on the batch's stream.
     virtual void start(const Batch& batch) = 0;
+    virtual std::vector<Digest> digests(NonceRange /*nonces*/) { return {}; }
 
     virtual u64 max_batch() const { return u64{1} << 30; }
     virtual u64 batch_alignment() const { return warp_size; }

@@ -1,19 +1,5 @@
-add_library(
-  lodeminer_sph STATIC
-  blake.cpp
-  bmw.cpp
-  cubehash.cpp
-  echo.cpp
-  fugue.cpp
-  groestl.cpp
-  jh.cpp
-  keccak.cpp
-  lyra2.cpp
-  sha256.cpp
-  skein.cpp
-  streebog.cpp
-  whirlpool.cpp
-  words.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(lodeminer_sph STATIC ${sources})
 target_include_directories(lodeminer_sph PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(lodeminer_sph PRIVATE OpenSSL::Crypto)
 if(NOT LODEMINER_SANITIZE)

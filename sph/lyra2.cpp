@@ -107,4 +107,11 @@ Hash256 lyra2(std::span<const std::uint8_t, 32> input) {
     return store_little<Hash256>(sponge.duplex(matrix[last_pick][0], full_rounds));
 }
 
+Hash512 lyra2_halves(Bytes64 input) {
+    Hash512 output{};
+    std::ranges::copy(lyra2(input.first<32>()), output.begin());
+    std::ranges::copy(lyra2(input.last<32>()), output.begin() + 32);
+    return output;
+}
+
 }  // namespace lodeminer::sph

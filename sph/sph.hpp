@@ -1,6 +1,6 @@
 // The reference hashes: plain CPU code that follows each specification and shares nothing with the kernels,
-// so that either checks the other. Every function takes a whole message, of any length, and may be called
-// from any thread.
+// so that either checks the other. A hash takes a whole message, of any length. All may be called from
+// any thread.
 #pragma once
 
 #include <array>
@@ -12,6 +12,7 @@ namespace lodeminer::sph {
 using Hash256 = std::array<std::uint8_t, 32>;
 using Hash512 = std::array<std::uint8_t, 64>;
 using Message = std::span<const std::uint8_t>;
+using Bytes64 = std::span<const std::uint8_t, 64>;
 
 // Entries to the SHA-3 competition, each in the version that coins use.
 Hash512 blake512(Message message);     // final round: 16 rounds, no salt
@@ -38,5 +39,11 @@ Hash512 whirlpool_t(Message message);  // the version of 2001
 
 // Lyra2 as Lyra2RE and PHI2 use it: the input is both password and salt, with time cost 1 and 8 by 8 cells.
 Hash256 lyra2(std::span<const std::uint8_t, 32> input);
+Hash512 lyra2_halves(Bytes64 input);  // each half on its own
+
+// The steps that some chains take after their last hash.
+Hash256 fold16(Bytes64 input);   // input[i] ^ input[i + 16]
+Hash256 fold32(Bytes64 input);   // input[i] ^ input[i + 32]
+Hash256 reverse(Bytes64 input);  // the first half, back to front
 
 }  // namespace lodeminer::sph

@@ -12,6 +12,9 @@ function(lodeminer_add_test name)
   target_link_libraries(${name} PRIVATE lodeminer_test_support ${arg_LINK})
   # Test code takes far longer to optimise than to run.
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  if(NOT gpu IN_LIST arg_LABELS)
+    set_target_properties(${name} PROPERTIES PRETEND_GPUS ON)
+  endif()
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600
                                           ENVIRONMENT RC_PARAMS=seed=1)

@@ -50,7 +50,7 @@ DEVICE u32 team_in_block() { return __shfl_sync(whole_warp, threadIdx.x / team_s
 
 DEVICE void sync_team(u32 team) { sync_at(1 + team, team_size); }
 
-// The ticket goes round through device memory, because a table may fill all of a small card's shared memory.
+// The team shares its ticket through global memory, because the tables may fill all of the shared memory.
 DEVICE u32 draw_ticket(const Pass& pass, u32 team) {
     u32& drawn = pass.team_tickets[(blockIdx.x * blockDim.x + threadIdx.x) / team_size];
     sync_team(team);
@@ -59,27 +59,45 @@ DEVICE u32 draw_ticket(const Pass& pass, u32 team) {
     return drawn;
 }
 
-template <class Tables, class Run>
-DEVICE bool run_if_named(Operation operation, Value& value, const Pass& pass, u32 nonce) {
-    constexpr Operation own = Run::operation;
-    if (operation.stage != own.stage || operation.input != own.input) return false;
-    if constexpr (Run::Table::bytes == 0) {
-        value = Run::run(value, pass, nonce);
-    } else {
-        value =
-            Run::run(value, pass, nonce, shared_memory() + Tables::template offset_of<typename Run::Table>);
+// The base of a group: the operations that one kernel holds. A group with device data of its own declares
+// another `Data`, which its operations get if they name it as theirs.
+template <class... Runs>
+struct Group {
+    struct Data {};
+    using Tables = TableLayout<Runs...>;
+
+    static constexpr u32 threads = 512;
+    static constexpr std::array operations{Runs::operation...};
+    static constexpr std::array midstates{Runs::midstate...};
+    static constexpr std::array uses_table{(Runs::Table::bytes != 0)...};
+
+    DEVICE static void run(u32 operation, Value& value, const Pass& pass, u32 nonce, const auto& data) {
+        u32 index = 0;
+        ((operation == index++ && (value = run_one<Runs>(value, pass, nonce, data), true)) || ...);
     }
-    return true;
-}
+
+private:
+    template <class Run>
+    DEVICE static Value run_one(const Value& value, const Pass& pass, u32 nonce, const auto& data) {
+        if constexpr (requires { typename Run::Data; }) {
+            return Run::run(value, pass, nonce, data);
+        } else if constexpr (Run::Table::bytes == 0) {
+            return Run::run(value, pass, nonce);
+        } else {
+            return Run::run(value, pass, nonce,
+                            shared_memory() + Tables::template offset_of<typename Run::Table>);
+        }
+    }
+};
 
 // The teams may work in two shifts, of which one runs table hashes while the other runs the rest. All wait
 // for each other before operation i if bit i of `shift_changes` is set, and the odd teams start one change
 // late.
-template <u32 Threads, class... Runs>
-__global__ void __launch_bounds__(Threads, 1)
-    run_fused_pass(const __grid_constant__ Pass pass, const u32 shift_changes) {
-    using Tables = TableLayout<Runs...>;
-    Tables::fill();
+template <class Hashes>
+__global__ void __launch_bounds__(Hashes::threads, 1)
+    run_fused_pass(const __grid_constant__ Pass pass, const u32 shift_changes,
+                   const __grid_constant__ typename Hashes::Data data) {
+    Hashes::Tables::fill();
     const u32 team = team_in_block();
     const RouteLists& lists = pass.lists;
     if (shift_changes != 0 && team % 2 != 0) sync_remaining_threads();
@@ -95,65 +113,60 @@ __global__ void __launch_bounds__(Threads, 1)
         const bool live = first + threadIdx.x % team_size < count;
         const u32 place = place_on_route(lists, route, live ? first + threadIdx.x % team_size : first);
         const Program& program = pass.programs[route];
-        Value value = program.reads_value() ? load_value(&pass.values[place]) : Value{};
+        Value value = program.reads_header ? Value{} : load_value(&pass.values[place]);
 #pragma unroll 1
         for (u32 i = 0; i < program.operations.size(); ++i) {
             if ((shift_changes >> i & 1) != 0) sync_remaining_threads();
             sync_team(team);
-            (run_if_named<Tables, Runs>(program.operations[i], value, pass, pass.goal.first_nonce + place) ||
-             ...);
+            Hashes::run(program.operations[i], value, pass, pass.goal.first_nonce + place, data);
         }
         hand_on(pass, program, value, place, live);
     }
 }
 
-template <u32 Threads, class... Runs>
-class FusedKernel final : public ChainKernel {
+template <class Hashes>
+class FusedKernel : public ChainKernel {
 public:
-    static constexpr KernelKind kind(std::string_view name) {
-        return {.name = name,
-                .operations = operations,
-                .shared_bytes = shared_bytes,
-                .load = [](const Card& card) -> std::unique_ptr<ChainKernel> {
-                    return std::make_unique<FusedKernel>(card);
-                }};
-    }
-
     explicit FusedKernel(const Card& card)
-        : grid_(resident_grid(card, run_fused_pass<Threads, Runs...>, Threads, shared_bytes)) {}
+        : grid_(resident_grid(card, run_fused_pass<Hashes>, Hashes::threads, Hashes::Tables::bytes)) {}
 
-    Midstate midstate(Stage stage, const HeaderWords& header) const override {
-        Midstate midstate{};
-        (Runs::prepare(stage, header, midstate), ...);
-        return midstate;
+    Midstate midstate(u8 operation, const HeaderWords& header) const override {
+        return Hashes::midstates[operation](header);
     }
 
     void start(const Pass& pass, cudaStream_t stream) const override {
-        launch(run_fused_pass<Threads, Runs...>, grid_, stream, pass, shift_changes(pass.programs));
+        launch(run_fused_pass<Hashes>, grid_, stream, pass, shift_changes(pass.programs), data_);
     }
+
+protected:
+    void set_data(const typename Hashes::Data& data) { data_ = data; }
 
 private:
-    static bool uses_table(Operation operation) {
-        return ((Runs::Table::bytes != 0 && operation == Runs::operation) || ...);
-    }
-
     // In a long program, teams that drift overflow the instruction cache: on an H200, shifts gain phi 8%.
-    // They cost 4 to 6% with four hashes or fewer, and 9% with zr5's many routes.
+    // They cost 4 to 6% with four hashes or fewer, and 9% with 24 routes.
     static u32 shift_changes(const Programs& programs) {
         const auto& program = programs[0].operations;
         if (programs.size() > 1 || program.size() < 5) return 0;
         u32 changes = 0;
         for (u32 i = 0; i < program.size(); ++i) {
-            if (uses_table(program[i]) != uses_table(program[(i == 0 ? program.size() : i) - 1]))
-                changes |= 1U << i;
+            const u8 before = program[(i == 0 ? program.size() : i) - 1];
+            if (Hashes::uses_table[program[i]] != Hashes::uses_table[before]) changes |= 1U << i;
         }
         return changes;
     }
 
-    static constexpr std::array operations{Runs::operation...};
-    static constexpr u32 shared_bytes = TableLayout<Runs...>::bytes;
-
     Grid grid_;
+    typename Hashes::Data data_;
 };
+
+template <class Hashes, class Kernel = FusedKernel<Hashes>>
+constexpr KernelKind kind_of(std::string_view name) {
+    return {.name = name,
+            .operations = Hashes::operations,
+            .shared_bytes = Hashes::Tables::bytes,
+            .load = [](const Card& card) -> std::unique_ptr<ChainKernel> {
+                return std::make_unique<Kernel>(card);
+            }};
+}
 
 }  // namespace lodeminer::cuda

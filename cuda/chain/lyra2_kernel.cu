@@ -6,8 +6,6 @@
 // Waiting for each other once a tile also keeps the warps in the same loops, which the instruction cache
 // needs.
 
-#include <stdexcept>
-
 #include "cuda/chain/operations.cuh"
 #include "cuda/chain/plan.hpp"
 #include "cuda/chain/routing.cuh"
@@ -31,12 +29,12 @@ using Sponges = std::array<lyra2::State, 2 * tile_nonces>;
 using Exchange = std::array<Sponges, 2>;
 
 struct Tile {
-    u32 first;  // place in the batch
+    u32 first;  // place on the route
     u32 nonces;
     Sponges& sponges;
 };
 
-// One block's even share of a batch.
+// One block's even share of a route's nonces.
 class Tiles {
 public:
     DEVICE Tiles(u32 nonces, Exchange* exchanges)
@@ -59,17 +57,17 @@ private:
     Exchange& exchange_;
 };
 
-DEVICE void begin_nonce(const Pass& pass, const Tile& tile, u32 index, bool from_header) {
-    const u32 place = tile.first + index;
+DEVICE void begin_nonce(const Pass& pass, u32 route, const Tile& tile, u32 index, bool from_header) {
+    const u32 place = place_on_route(pass.lists, route, tile.first + index);
     const Value value = from_header ? CubeHash512::resume(pass.header, pass.goal.first_nonce + place)
                                     : load_value(&pass.values[place]);
     unrolled<2>([&](auto half) { tile.sponges[2 * index + half] = lyra2::absorb(value, half); });
 }
 
-DEVICE void finish_nonce(const Pass& pass, const Tile& tile, u32 index) {
+DEVICE void finish_nonce(const Pass& pass, u32 route, const Tile& tile, u32 index) {
     Value value;
     unrolled<2>([&](auto half) { lyra2::squeeze(tile.sponges[2 * index + half], value, half); });
-    store_value(&pass.values[tile.first + index], value);
+    store_value(&pass.values[place_on_route(pass.lists, route, tile.first + index)], value);
 }
 
 // Quads past the tile's end run on zeros, since a warp's lanes must stay together.
@@ -95,8 +93,9 @@ DEVICE void run_matrices(const Tile& tile, u32 warp, u32 matrix_warps) {
 
 template <u32 SharedRows>
 __global__ void __launch_bounds__(most_warps* warp_size, 1)
-    run_lyra2(const __grid_constant__ Pass pass, Exchange* exchanges, u32 matrix_warps, bool from_header) {
-    const Tiles tiles{pass.goal.count, exchanges};
+    run_lyra2(const __grid_constant__ Pass pass, u32 route, Exchange* exchanges, u32 matrix_warps,
+              bool from_header) {
+    const Tiles tiles{nonces_on_route(pass, route), exchanges};
     // The shuffle tells the compiler that all lanes agree.
     const u32 warp = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0);
     const u32 matrix_threads = matrix_warps * warp_size;
@@ -106,13 +105,16 @@ __global__ void __launch_bounds__(most_warps* warp_size, 1)
         } else {
             // Both tiles use the same sponges, so one thread must take a place in both.
             for (u32 i = threadIdx.x - matrix_threads; i < tile_nonces; i += blockDim.x - matrix_threads) {
-                if (i < tiles[turn - 1].nonces) finish_nonce(pass, tiles[turn - 1], i);
-                if (i < tiles[turn + 1].nonces) begin_nonce(pass, tiles[turn + 1], i, from_header);
+                if (i < tiles[turn - 1].nonces) finish_nonce(pass, route, tiles[turn - 1], i);
+                if (i < tiles[turn + 1].nonces) begin_nonce(pass, route, tiles[turn + 1], i, from_header);
             }
         }
         __syncthreads();
     }
 }
+
+// CubeHash never comes here without Lyra2: the planner then prefers its plain kernel, which is listed first.
+constexpr std::array operations{Run<Lyra2Halves>::operation, RunOnHeader<CubeHash512>::operation};
 
 template <u32 SharedRows>
 class Lyra2Kernel final : public ChainKernel {
@@ -126,20 +128,20 @@ public:
                               matrix_warps_ * warp_bytes)),
           exchanges_(allocate<Exchange>(std::size_t{Device::max_batches_in_flight} * grid_.blocks)) {}
 
-    Midstate midstate(Stage /*stage*/, const HeaderWords& header) const override {
+    Midstate midstate(u8 /*operation*/, const HeaderWords& header) const override {
         return CubeHash512::midstate(header);
     }
 
     // A launch for each Lyra2, which takes along the CubeHash before it.
     void start(const Pass& pass, cudaStream_t stream) const override {
         Exchange* const exchanges = exchanges_.get() + std::size_t{pass.slot} * grid_.blocks;
-        bool from_header = false;
-        for (const Operation& operation : pass.programs[0].operations) {
-            if (operation.stage == Stage::lyra2)
-                launch(run_lyra2<SharedRows>, grid_, stream, pass, exchanges, matrix_warps_, from_header);
-            from_header = operation.input == Input::header;
+        for (u32 route = 0; route < pass.programs.size(); ++route) {
+            const Program& program = pass.programs[route];
+            for (u32 i = program.reads_header ? 1 : 0; i < program.operations.size(); ++i) {
+                launch(run_lyra2<SharedRows>, grid_, stream, pass, route, exchanges, matrix_warps_,
+                       program.reads_header && i == 1);
+            }
         }
-        if (from_header) throw std::logic_error("the Lyra2 kernel does not run CubeHash alone");
     }
 
 private:
@@ -158,14 +160,12 @@ std::unique_ptr<ChainKernel> load_lyra2(const Card& card) {
     return std::make_unique<CompactKernel>(card);
 }
 
-constexpr std::array operations{RunOnHeader<CubeHash512>::operation, Operation{Stage::lyra2, Input::value}};
-
 }  // namespace
 
-extern constexpr KernelKind lyra2_kernel{.name = "lyra2",
+const KernelKind Lyra2Halves::own_kernel{.name = "lyra2",
                                          .operations = operations,
                                          .shared_bytes = CompactKernel::warp_bytes,
-                                         .routes = false,
+                                         .ends_legs = false,
                                          .load = load_lyra2};
 
 }  // namespace lodeminer::cuda

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <optional>
-#include <stdexcept>
-#include <string>
+#include <ranges>
 
 namespace lodeminer::cuda {
 namespace {
@@ -11,53 +10,33 @@ namespace {
 // What is left of a route; nothing once it has ended its leg.
 using Remainder = std::optional<std::vector<Operation>>;
 
-Input output_of(Stage stage) {
-    using enum Stage;
-    switch (stage) {
-        case keccak256:
-        case sha256:
-        case streebog256:
-        case fold16:
-        case fold32:
-        case reverse: return Input::short_value;
-        case zr5_seal: return Input::sealed_header;
-        default: return Input::value;
-    }
-}
-
 // The steps' stages on each route. `input` goes in as what the first of them reads, and comes out as what the
 // last one leaves.
 std::vector<Remainder> routes_through(std::span<const Step> steps, Input& input) {
     const Input first_input = input;
-    std::vector<Remainder> routes(steps.front().routes.size(), std::vector<Operation>{});
-    for (std::size_t route = 0; route < routes.size(); ++route) {
+    std::vector<Remainder> routes(steps.front().routes(), std::vector<Operation>{});
+    for (unsigned route = 0; route < routes.size(); ++route) {
         input = first_input;
         for (const Step& step : steps) {
-            for (const Stage stage : step.routes[step.is_choice() ? route : 0]) {
-                routes[route]->push_back({stage, input});
-                input = output_of(stage);
+            for (const Stage& stage : step.route(step.is_choice() ? route : 0)) {
+                routes[route]->push_back({stage.kernel, stage.takes_any_input ? input : Input::value});
+                input = stage.output_bytes == 32 ? Input::short_value : Input::value;
             }
         }
     }
     return routes;
 }
 
-PlannedPass pass_with(const KernelKind& kernel, const std::vector<Remainder>& routes, unsigned most_fused) {
-    PlannedPass pass{&kernel};
-    for (const Remainder& route : routes) {
-        Program program;
-        if (route && (kernel.routes || routes.size() == 1)) {
-            for (const Operation& operation : *route) {
-                if (program.operations.size() == most_fused ||
-                    !std::ranges::contains(kernel.operations, operation))
-                    break;
-                program.operations.push_back(operation);
-            }
-            program.ends_leg = kernel.routes && program.operations.size() == route->size();
-        }
-        pass.programs.push_back(program);
+Program program_with(const KernelKind& kernel, const std::vector<Operation>& route, unsigned most_fused) {
+    Program program;
+    for (const Operation& operation : route | std::views::take(most_fused)) {
+        const auto held = std::ranges::find(kernel.operations, operation);
+        if (held == kernel.operations.end()) break;
+        program.operations.push_back(static_cast<u8>(held - kernel.operations.begin()));
+        program.reads_header |= operation.input == Input::header;
     }
-    return pass;
+    program.ends_leg = kernel.ends_legs && program.operations.size() == route.size();
+    return program;
 }
 
 unsigned progress_of(const PlannedPass& pass) {
@@ -67,24 +46,35 @@ unsigned progress_of(const PlannedPass& pass) {
     return progress;
 }
 
-std::vector<PlannedPass> plan_passes(std::vector<Remainder> routes, u32 shared_bytes, unsigned most_fused) {
+// The stages' own kernels come first, and so win a tie with a group.
+std::vector<const KernelKind*> kernels_for(const Chain& chain) {
+    std::vector<const KernelKind*> kernels;
+    for (const Step& step : chain) {
+        for (const Stage& stage : step.listed | std::views::join) {
+            if (!std::ranges::contains(kernels, &stage.kernel())) kernels.push_back(&stage.kernel());
+        }
+    }
+    kernels.insert(kernels.end(), groups().begin(), groups().end());
+    return kernels;
+}
+
+std::vector<PlannedPass> plan_passes(std::vector<Remainder> routes, std::vector<const KernelKind*> kernels,
+                                     u32 shared_bytes, unsigned most_fused) {
+    std::erase_if(kernels, [&](const KernelKind* kernel) { return kernel->shared_bytes > shared_bytes; });
     std::vector<PlannedPass> passes;
-    for (auto unfinished = routes.begin(); unfinished != routes.end();
-         unfinished = std::ranges::find_if(routes, &Remainder::has_value)) {
+    while (std::ranges::any_of(routes, &Remainder::has_value)) {
         PlannedPass best;
-        for (const KernelKind* kernel : kernel_kinds()) {
-            const PlannedPass pass = pass_with(*kernel, routes, most_fused);
-            if (kernel->shared_bytes <= shared_bytes && progress_of(pass) > progress_of(best)) best = pass;
+        for (const KernelKind* kernel : kernels) {
+            PlannedPass pass{kernel};
+            for (const Remainder& route : routes)
+                pass.programs.push_back(route ? program_with(*kernel, *route, most_fused) : Program{});
+            if (progress_of(pass) > progress_of(best)) best = pass;
         }
-        if (best.kernel == nullptr) {
-            throw std::logic_error("no kernel runs " + std::string{name_of((*unfinished)->front().stage)} +
-                                   " on this input");
-        }
-        for (std::size_t i = 0; i < routes.size(); ++i) {
-            const Program& program = best.programs[i];
-            if (program.ends_leg) routes[i].reset();
-            if (routes[i])
-                routes[i]->erase(routes[i]->begin(), routes[i]->begin() + program.operations.size());
+        if (best.kernel == nullptr)
+            throw OutOfDeviceMemory("a kernel needs more shared memory than the card has");
+        for (const auto& [route, program] : std::views::zip(routes, best.programs)) {
+            if (program.ends_leg) route.reset();
+            if (route) route->erase(route->begin(), route->begin() + program.operations.size());
         }
         passes.push_back(best);
     }
@@ -94,13 +84,14 @@ std::vector<PlannedPass> plan_passes(std::vector<Remainder> routes, u32 shared_b
 }  // namespace
 
 Plan plan_chain(const Chain& chain, u32 shared_bytes, unsigned most_fused) {
+    const std::vector<const KernelKind*> kernels = kernels_for(chain);
     Plan plan;
     Input input = Input::header;
     for (const Step* first = chain.begin(); first != chain.end();) {
-        const Step* next =
-            std::find_if(first + 1, chain.end(), [](const Step& step) { return step.is_choice(); });
-        plan.push_back({first->routes.size(), first->shift,
-                        plan_passes(routes_through({first, next}, input), shared_bytes, most_fused)});
+        const Step* next = std::ranges::find_if(first + 1, chain.end(), &Step::is_choice);
+        plan.push_back(
+            {first->routes(), first->first_bit,
+             plan_passes(routes_through({first, next}, input), kernels, shared_bytes, most_fused)});
         first = next;
     }
     return plan;

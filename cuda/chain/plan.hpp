@@ -1,6 +1,5 @@
 #pragma once
 
-#include <climits>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -20,14 +19,13 @@ struct KernelKind {
     std::string_view name;
     std::span<const Operation> operations;
     u32 shared_bytes = 0;  // the least it runs with
-    // It can follow a route's list of nonces and end a leg. Otherwise it only takes every nonce a few stages
-    // on.
-    bool routes = true;
+    // It can sort or compare its results. Otherwise it only stores them, and another launch ends the leg.
+    bool ends_legs = true;
     std::unique_ptr<ChainKernel> (*load)(const Card& card) = nullptr;
 };
 
-// Every kernel, the leaner before the more general.
-std::span<const KernelKind* const> kernel_kinds();
+// The kernels that fuse several hashes, the leaner before the more general.
+std::span<const KernelKind* const> groups();
 
 struct PlannedPass {
     const KernelKind* kernel = nullptr;
@@ -36,14 +34,14 @@ struct PlannedPass {
 
 struct Leg {
     u32 routes = 1;
-    u32 shift = 0;  // as in Step
+    u32 first_bit = 0;  // as in Step
     std::vector<PlannedPass> passes;
 };
 
 using Plan = std::vector<Leg>;
 
-// Gives each launch to the kernel that fuses the most of what is left, up to `most_fused` stages a route. The
-// chain must not begin with a choice. Throws std::logic_error if no kernel runs one of its stages.
-Plan plan_chain(const Chain& chain, u32 shared_bytes, unsigned most_fused = UINT_MAX);
+// Gives each launch to the kernel that fuses the most of what is left, up to `most_fused` stages a route.
+// Each stage brings a kernel that fits 64 KB, so every chain has a plan.
+Plan plan_chain(const Chain& chain, u32 shared_bytes, unsigned most_fused = Program::max_operations);
 
 }  // namespace lodeminer::cuda

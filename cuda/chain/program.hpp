@@ -4,16 +4,19 @@
 
 namespace lodeminer::cuda {
 
+// The kernel that runs this hash on every input. It also stands for the hash, as in Stage::kernel.
+template <class Hash>
+const KernelKind& plain_kernel();
+
 // What a stage reads. Each form of a hash is compiled on its own.
 enum class Input : u8 {
-    value,          // 64 bytes
-    short_value,    // 32 bytes
-    header,         // with the nonce filled in
-    sealed_header,  // likewise, and the version taken from the value's first word
+    value,        // 64 bytes
+    short_value,  // 32 bytes
+    header,       // with the nonce filled in
 };
 
 struct Operation {
-    Stage stage;
+    const KernelKind& (*stage)();
     Input input;
 
     bool operator==(const Operation&) const = default;
@@ -21,11 +24,13 @@ struct Operation {
 
 // What one launch does for the nonces on one route.
 struct Program {
-    SmallList<Operation, 16> operations;
+    static constexpr unsigned max_operations = 16;
+
+    SmallList<u8, max_operations> operations;  // places in the kernel's own list
+    bool reads_header = false;
     // These are the last operations before the next choice, or of the chain.
     bool ends_leg = false;
 
-    constexpr bool reads_value() const { return operations.empty() || operations[0].input != Input::header; }
     constexpr bool idle() const { return operations.empty() && !ends_leg; }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/chain/pass.cuh"
+#include "cuda/chain/pass.hpp"
 #include "cuda/offer.cuh"
 
 // How a nonce's value gets from one pass to the next.
@@ -39,7 +39,7 @@ DEVICE u32 place_on_route(const RouteLists& lists, u32 route, u32 index) {
 // Called by the whole warp. Lanes on the same route share one atomic addition.
 DEVICE void add_to_next_route(const Pass& pass, u32 first_word, u32 place, bool live) {
     const RouteLists& lists = pass.next_lists;
-    const u32 route = live ? (first_word >> lists.shift) % lists.routes : lists.routes;
+    const u32 route = live ? (first_word >> lists.first_bit) % lists.routes : lists.routes;
     const u32 companions = __match_any_sync(whole_warp, route);
     const u32 ahead = __popc(companions & ((1U << lane_index()) - 1));
     const u32 reserved = live && ahead == 0 ? atomicAdd(&lists.sizes[route].value, __popc(companions)) : 0;
@@ -53,14 +53,14 @@ DEVICE void add_to_next_route(const Pass& pass, u32 first_word, u32 place, bool 
     }
 }
 
-// Called by the whole warp; lanes that are not `live` only keep the others company.
+// Called by the whole warp; lanes that are not `live` have no nonce, but must join its shuffles.
 DEVICE void hand_on(const Pass& pass, const Program& program, const Value& value, u32 place, bool live) {
-    if (program.ends_leg && pass.ending == Ending::compare) {
+    if (program.ends_leg && pass.leg_end == LegEnd::compare) {
         if (live) offer(pass.goal, pass.goal.first_nonce + place, value[7]);
         return;
     }
     if (live) store_value(&pass.values[place], value);
-    if (program.ends_leg && pass.ending == Ending::sort) add_to_next_route(pass, value[0], place, live);
+    if (program.ends_leg && pass.leg_end == LegEnd::sort) add_to_next_route(pass, value[0], place, live);
 }
 
 }  // namespace lodeminer::cuda

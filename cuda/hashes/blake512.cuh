@@ -60,8 +60,6 @@ DEVICE void mix(Words64<16>& v, const Words64<16>& words) {
 }  // namespace blake
 
 struct Blake512 {
-    static constexpr Stage stage = Stage::blake512;
-
     template <std::size_t Count>
     DEVICE static Value hash(const Words<Count>& input) {
         constexpr u64 bits = 32 * Count;

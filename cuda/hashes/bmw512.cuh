@@ -4,7 +4,7 @@
 
 #include "cuda/hashes/hash.cuh"
 
-// Blue Midnight Wish 512, as revised for the second round, for a 64-byte message.
+// Blue Midnight Wish 512, as revised for the second round, for messages of one block.
 namespace lodeminer::cuda {
 namespace bmw {
 
@@ -113,13 +113,12 @@ DEVICE Block compress(u64 first, u64 step, const Block& m) {
 }  // namespace bmw
 
 struct Bmw512 {
-    static constexpr Stage stage = Stage::bmw512;
-
-    DEVICE static Value hash(const Value& message) {
+    template <std::size_t Count>
+    DEVICE static Value hash(const Words<Count>& message) {
         bmw::Block block{};
-        unrolled<8>([&](auto i) { block[i] = word64(message, i); });
-        block[8] = 0x80;
-        block[15] = 512;
+        unrolled<Count / 2>([&](auto i) { block[i] = word64(message, i); });
+        block[Count / 2] = 0x80;
+        block[15] = 32 * Count;
         block = bmw::compress(0x8081828384858687, 0x0808080808080808, block);
         block = bmw::compress(0xaaaaaaaaaaaaaaa0, 1, block);
         Value digest;

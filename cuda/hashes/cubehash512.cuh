@@ -56,12 +56,15 @@ DEVICE Value finish(State state, u32 blocks, WordAt word_at) {
 }  // namespace cubehash
 
 struct CubeHash512 {
-    static constexpr Stage stage = Stage::cubehash512;
-
-    DEVICE static Value hash(const Value& message) {
+    template <std::size_t Count>
+    DEVICE static Value hash(const Words<Count>& message) {
+        constexpr u32 whole_blocks = Count / 8;
         constexpr cubehash::State start = cubehash::initial_state;
-        return cubehash::finish(start, 3, [&](u32 block, int i) {
-            return block == 0 ? message[i] : block == 1 ? message[8 + i] : i == 0 ? 0x80 : 0;
+        return cubehash::finish(start, whole_blocks + 1, [&](u32 block, int i) {
+            return block == 0                  ? message[i]
+                   : block == whole_blocks - 1 ? message[Count - 8 + i]
+                   : i == 0                    ? 0x80
+                                               : 0;
         });
     }
 

@@ -93,13 +93,15 @@ DEVICE void spread_first_column(State& state) {
 template <std::size_t Count>
 DEVICE void absorb(const Lookup<Tables>& lookup, State& state, Words<Count> queue) {
     constexpr int stride = 3;
-    static_assert(Count % stride == 0);
+    constexpr int surplus = Count % stride;
+    const auto absorb_word = [&](u32 word) {
+        insert(state, lookup.turn().apply(word));
+        sub_rounds(lookup, state);
+    };
+    unrolled<surplus>([&](auto i) { absorb_word(queue[i]); });
 #pragma unroll 1
-    for (u32 done = 0; done < Count; done += stride) {
-        unrolled<stride>([&](auto i) {
-            insert(state, lookup.turn().apply(queue[i]));
-            sub_rounds(lookup, state);
-        });
+    for (u32 done = surplus; done < Count; done += stride) {
+        unrolled<stride>([&](auto i) { absorb_word(queue[surplus + i]); });
         unrolled<Count - stride>([&](auto i) { queue[i] = queue[i + stride]; });
     }
 }
@@ -125,7 +127,6 @@ DEVICE Value finish(const Lookup<Tables>& lookup, State& state) {
 }  // namespace fugue
 
 struct Fugue512 {
-    static constexpr Stage stage = Stage::fugue512;
     using Table = Lookup<fugue::Tables>;
 
     template <std::size_t Count>

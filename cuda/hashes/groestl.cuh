@@ -130,9 +130,9 @@ DEVICE State short_round(const Lookup<Tables>& lookup, const State& state, const
                                     [&](int column) { return turned_column(lookup.turn(), share[column]); });
 }
 
-// Round 0 of a message and its padding.
-template <class Permutation, std::size_t Columns>
-DEVICE State first_round(const Lookup<Tables>& lookup, const Words64<Columns>& message) {
+// Round 0 of a message of `Columns` and its padding.
+template <class Permutation, std::size_t Columns, std::size_t Room>
+DEVICE State first_round(const Lookup<Tables>& lookup, const Words64<Room>& message) {
     using Message = FirstColumns<Columns>;
     constexpr State share = known_share<Permutation, Message>(padded<Permutation>(Words<2 * Columns>{}), 0);
     State state{};
@@ -165,6 +165,7 @@ DEVICE State chaining_value(Turn turn, State p, const State& q) {
 
 // The last eight columns of P(h) ^ h, where h = P(iv ^ block) ^ Q(block) ^ iv.
 // `start(permutation, lookup, message)` gives the state in round `first`, and `run_p` does as run_rounds<P>.
+// `message` has room for at least eight columns.
 template <std::size_t Columns, class Start, class RunP>
 DEVICE Words64<8> digest_of(SharedAddress table, const Words64<Columns>& message, u32 first, Start start,
                             RunP run_p) {
@@ -201,18 +202,17 @@ DEVICE Value value_of(Turn turn, const Words64<8>& columns) {
 }  // namespace groestl
 
 struct Groestl512 {
-    static constexpr Stage stage = Stage::groestl512;
     using Table = Lookup<groestl::Tables>;
 
     template <std::size_t Count>
     DEVICE static Value hash(const Words<Count>& message, SharedAddress table) {
         using namespace groestl;
         const Turn turn{hidden_lane()};
-        Words64<Count / 2> columns;
+        Words64<std::max<std::size_t>(Count / 2, 8)> columns{};
         unrolled<Count / 2>(
             [&](auto i) { columns[i] = column_of(turn, message[2 * i], message[2 * i + 1]); });
         const auto start = []<class Permutation>(Permutation, const Table& lookup, const auto& block) {
-            return first_round<Permutation>(lookup, block);
+            return first_round<Permutation, Count / 2>(lookup, block);
         };
         const auto run_p = [&](const State& state, u32 first, u32 end) {
             return run_rounds<P>(Table{table}, state, first, end);

@@ -1,14 +1,11 @@
 #pragma once
 
 #include "cuda/intrinsics.cuh"
-#include "lodeminer/chain.hpp"
-#include "lodeminer/header.hpp"
 
 // What a hash provides so that chain kernels can run it, one thread to a message:
 //
 //     struct Example512 {
-//         static constexpr Stage stage = Stage::example512;
-//         // For 16 words, and for 8 or 20 where chains need them.
+//         // For 8, 16 and 20 words.
 //         template <std::size_t Count>
 //         DEVICE static Value hash(const Words<Count>& message);
 //
@@ -26,34 +23,8 @@
 // All lanes of a warp run the same hash together.
 namespace lodeminer::cuda {
 
-// A header as little-endian words.
-struct HeaderWords {
-    static constexpr std::size_t nonce_index = Header::nonce_offset / 4;
-
-    Words<Header::extended_size / 4> words{};
-    bool extended = false;
-
-    static HeaderWords of(const Header& header) {
-        HeaderWords result{.extended = header.extended()};
-        for (std::size_t i = 0; i < header.bytes().size() / 4; ++i)
-            result.words[i] = load_le<u32>(header.bytes(), 4 * i);
-        return result;
-    }
-
-    // The first 80 bytes.
-    HOST_DEVICE Words<20> with_nonce(u32 nonce) const {
-        Words<20> plain;
-        unrolled<20>([&](auto i) { plain[i] = i == nonce_index ? nonce : words[i]; });
-        return plain;
-    }
-};
-
-// Room for any hash's state; the layout is that hash's own.
-using Midstate = Words<176>;
-
-struct PreparedHeader : HeaderWords {
-    Midstate midstate{};
-};
+// The base of a stage that is no hash of messages, and has only `hash(const Value&)`.
+struct OnValueOnly {};
 
 // The little-endian 64-bit word at `index`.
 template <std::size_t Count>

@@ -104,11 +104,13 @@ DEVICE Value finish(State state, Value block, u32 padding, u32 message_bits) {
 }  // namespace jh
 
 struct Jh512 {
-    static constexpr Stage stage = Stage::jh512;
-
-    DEVICE static Value hash(const Value& message) {
+    template <std::size_t Count>
+    DEVICE static Value hash(const Words<Count>& message) {
         constexpr jh::State start = jh::initial_state;
-        return jh::finish(start, message, 0x80, 512);
+        Value block{};
+        unrolled<Count>([&](auto i) { block[i] = message[i]; });
+        if constexpr (Count < 16) block[Count] = 0x80;
+        return jh::finish(start, block, Count < 16 ? 0 : 0x80, 32 * Count);
     }
 
     // The state after the first block.

@@ -57,7 +57,7 @@ HOST_DEVICE u64 gate64(u64 a, u64 b, u64 c) {
                        gate<Table>(high_half(a), high_half(b), high_half(c)));
 }
 
-template <Shifts Where = Shifts::on_integers>
+template <Units Where = Units::integer>
 HOST_DEVICE void apply_round(State& a, u64 constant) {
     constexpr int sum = gate_a ^ gate_b ^ gate_c;
     constexpr int chi = gate_a ^ (~gate_b & gate_c);
@@ -124,8 +124,6 @@ struct Sponge {
 }  // namespace keccak
 
 struct Keccak256 {
-    static constexpr Stage stage = Stage::keccak256;
-
     template <std::size_t Count>
     DEVICE static Value hash(const Words<Count>& message) {
         return keccak::Sponge<256>::hash(message);
@@ -133,7 +131,6 @@ struct Keccak256 {
 };
 
 struct Keccak512 {
-    static constexpr Stage stage = Stage::keccak512;
     using Sponge = keccak::Sponge<512>;
 
     template <std::size_t Count>

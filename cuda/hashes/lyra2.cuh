@@ -113,3 +113,14 @@ DEVICE void wander(QuadSponge& sponge, Matrix<SharedRows>& matrix) {
 }
 
 }  // namespace lodeminer::cuda::lyra2
+
+namespace lodeminer::cuda {
+
+struct KernelKind;
+
+// Four lanes share an instance, so it cannot run in the kernels that have one thread to a message.
+struct Lyra2Halves : OnValueOnly {
+    static const KernelKind own_kernel;
+};
+
+}  // namespace lodeminer::cuda

@@ -48,12 +48,12 @@ HOST_DEVICE u32 round_constant(int round) {
 #endif
 }
 
-template <Shifts Where, int First, int Second, int Third>
+template <Units Where, int First, int Second, int Third>
 HOST_DEVICE u32 big_sigma(u32 x) {
     return rotr32<Where, First>(x) ^ rotr32<Where, Second>(x) ^ rotr32<Where, Third>(x);
 }
 
-template <Shifts Where, int First, int Second, int Shift>
+template <Units Where, int First, int Second, int Shift>
 HOST_DEVICE constexpr u32 small_sigma(u32 x) {
     return rotr32<Where, First>(x) ^ rotr32<Where, Second>(x) ^ shift_right<Where, Shift>(x);
 }
@@ -64,13 +64,13 @@ HOST_DEVICE constexpr u32 sum_on_multiplier(u32 sum, auto... terms) {
 }
 
 // Replaces sixteen words of the message schedule with the next sixteen.
-template <Shifts Where>
+template <Units Where>
 HOST_DEVICE constexpr void expand(Block& w) {
     unrolled<16>([&](auto t) {
         const u32 sigma0 = small_sigma<Where, 7, 18, 3>(w[(t + 1) % 16]);
         const u32 sigma1 = small_sigma<Where, 17, 19, 10>(w[(t + 14) % 16]);
         // The integer unit has room for these sums only once shifts have left it (H200: 3% on sha256d).
-        if constexpr (Where == Shifts::also_on_doubles) {
+        if constexpr (Where == Units::integer_and_double) {
             w[t] += sigma0 + w[(t + 9) % 16] + sigma1;
         } else {
             w[t] = sum_on_multiplier(w[t] + w[(t + 9) % 16], sigma0, sigma1);
@@ -79,7 +79,7 @@ HOST_DEVICE constexpr void expand(Block& w) {
 }
 
 // `addend` is the round's constant plus its word of the schedule.
-template <Shifts Where>
+template <Units Where>
 HOST_DEVICE void apply_round(State& state, u32 addend) {
     constexpr int majority = (gate_a & gate_b) ^ (gate_a & gate_c) ^ (gate_b & gate_c);
     const auto [a, b, c, d, e, f, g, h] = state;
@@ -95,7 +95,7 @@ HOST_DEVICE State feed_forward(State state, const State& before) {
 
 // Four times sixteen rounds. Unrolled, the code is 25 KB, but the compiler can drop the work that constants
 // in the block or unread words of the result make needless.
-template <Shifts Where = Shifts::on_integers, int Unroll = 1>
+template <Units Where = Units::integer, int Unroll = 1>
 HOST_DEVICE State compress(const State& before, Block w) {
     State state = before;
 #pragma unroll Unroll
@@ -111,14 +111,14 @@ __constant__ constexpr Words<64> padding_addends = [] {
     Words<64> addends = host_round_constants;
     Block w{0x80000000};
     w[15] = 512;
-    for (int first = 0; first < 64; first += 16, expand<Shifts::on_integers>(w)) {
+    for (int first = 0; first < 64; first += 16, expand<Units::integer>(w)) {
         for (int t = 0; t < 16; ++t) addends[first + t] += w[t];
     }
     return addends;
 }();
 
 // The last eight rounds stand apart, so that the compiler drops those that an unread result makes needless.
-template <Shifts Where = Shifts::on_integers>
+template <Units Where = Units::integer>
 DEVICE State compress_padding(const State& before) {
     State state = before;
 #pragma unroll 1
@@ -162,8 +162,6 @@ HOST_DEVICE Value value_of(const State& state) {
 }  // namespace sha256
 
 struct Sha256 {
-    static constexpr Stage stage = Stage::sha256;
-
     template <std::size_t Count>
     DEVICE static Value hash(const Words<Count>& message) {
         using namespace sha256;

@@ -20,7 +20,9 @@ struct Tweak {
     u64 flags;
 };
 
-constexpr Tweak only_block_tweak() { return {64, Tweak::message | Tweak::first | Tweak::last}; }
+constexpr Tweak only_block_tweak(u64 bytes = 64) {
+    return {bytes, Tweak::message | Tweak::first | Tweak::last};
+}
 constexpr Tweak header_tail_tweak() { return {Header::plain_size, Tweak::message | Tweak::last}; }
 constexpr Tweak output_tweak() { return {8, Tweak::output | Tweak::first | Tweak::last}; }
 
@@ -81,14 +83,14 @@ constexpr int rotation_of(int round, int pair) {
 }
 
 // Only every other pair may rotate on doubles, which keeps the units in balance.
-template <Shifts Where, int Round>
+template <Units Where, int Round>
 HOST_DEVICE void mix_and_permute(Block& v) {
     unrolled<4>([&](auto pair) {
         constexpr int bits = rotation_of(Round, pair);
         u64& left = v[2 * pair];
         u64& right = v[2 * pair + 1];
         left = Round % 4 == 0 ? left + right : add_on_multiplier(left, right);
-        right = rotl64_xor<pair % 2 == 0 ? Where : Shifts::on_integers, bits>(right, left);
+        right = rotl64_xor<pair % 2 == 0 ? Where : Units::integer, bits>(right, left);
     });
     v = {v[2], v[1], v[4], v[7], v[6], v[5], v[0], v[3]};
 }
@@ -96,7 +98,7 @@ HOST_DEVICE void mix_and_permute(Block& v) {
 constexpr int passes = 9;  // of eight rounds
 
 // Threefish-512.
-template <Shifts Where, int Unroll = 1, class Schedule>
+template <Units Where, int Unroll = 1, class Schedule>
 HOST_DEVICE Block encrypt(Block state, Schedule subkeys) {
 #pragma unroll Unroll
     for (int pass = 0; pass < passes; ++pass) {
@@ -110,7 +112,7 @@ HOST_DEVICE Block encrypt(Block state, Schedule subkeys) {
 }
 
 // One step of UBI, under the key and tweak that `subkeys` come from.
-template <Shifts Where = Shifts::on_integers, int Unroll = 1, class Schedule>
+template <Units Where = Units::integer, int Unroll = 1, class Schedule>
 HOST_DEVICE Block absorb(const Block& message, const Schedule& subkeys) {
     Block chained = encrypt<Where, Unroll>(message, subkeys);
     unrolled<8>([&](auto i) { chained[i] ^= message[i]; });
@@ -141,11 +143,12 @@ inline Block absorb_first_block(const HeaderWords& header) {
 }  // namespace skein
 
 struct Skein512 {
-    static constexpr Stage stage = Stage::skein512;
-
-    DEVICE static Value hash(const Value& message) {
+    template <std::size_t Count>
+    DEVICE static Value hash(const Words<Count>& message) {
         using namespace skein;
-        return as_words(finish(initial_value(), only_block_tweak(), first_words64<8>(message)));
+        Block block{};
+        unrolled<Count / 2>([&](auto i) { block[i] = word64(message, i); });
+        return as_words(finish(initial_value(), only_block_tweak(4 * Count), block));
     }
 
     static Midstate midstate(const HeaderWords& header) {

@@ -148,23 +148,26 @@ DEVICE Block compress(const Lookup<Tables>& lookup, const Block& chain, const Bl
     return state ^ feed_forward;
 }
 
-// For one whole block and part of another. The message is consumed from its end.
+// For part of a block, or one whole block and part of another. The message is consumed from its end.
 template <u64 InitialWord, std::size_t Count>
 DEVICE Value hash(const Words<Count>& message, SharedAddress table) {
-    constexpr int left_over = Count - 16;
-    Value first;
+    constexpr bool has_whole_block = Count >= 16;
+    constexpr int left_over = Count % 16;
+    Value whole{};
     Value last{};
-    unrolled<16>([&](auto i) { first[i] = message[left_over + i]; });
+    if constexpr (has_whole_block) unrolled<16>([&](auto i) { whole[i] = message[left_over + i]; });
     unrolled<left_over>([&](auto i) { last[16 - left_over + i] = message[i]; });
     last[15 - left_over] = swap_bytes(1);
 
     const Lookup<Tables> lookup{table};
-    Block chain = compress_first<InitialWord>(lookup, turned_block(lookup.turn(), first));
-    const Block checksum = turned_block(lookup.turn(), sum_of(first, last));
-    Block block = turned_block(lookup.turn(), last);
+    Block chain =
+        compress_first<InitialWord>(lookup, turned_block(lookup.turn(), has_whole_block ? whole : last));
+    const Block checksum = turned_block(lookup.turn(), sum_of(whole, last));
+    Block block =
+        has_whole_block ? turned_block(lookup.turn(), last) : turned_number(lookup.turn(), 32 * Count);
     // The last block, the length and the checksum share one copy of the code.
 #pragma unroll 1
-    for (u32 step = 0; step < 3; ++step) {
+    for (u32 step = has_whole_block ? 0 : 1; step < 3; ++step) {
         chain = compress(lookup, chain, block, step == 0 ? 512 : 0);
         block = step == 0 ? turned_number(lookup.turn(), 32 * Count) : checksum;
     }
@@ -178,7 +181,6 @@ DEVICE Value hash(const Words<Count>& message, SharedAddress table) {
 }  // namespace streebog
 
 struct Streebog512 {
-    static constexpr Stage stage = Stage::streebog512;
     using Table = Lookup<streebog::Tables>;
 
     template <std::size_t Count>
@@ -188,7 +190,6 @@ struct Streebog512 {
 };
 
 struct Streebog256 {
-    static constexpr Stage stage = Stage::streebog256;
     using Table = Lookup<streebog::Tables>;
 
     template <std::size_t Count>

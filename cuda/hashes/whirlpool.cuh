@@ -5,9 +5,9 @@
 
 // Whirlpool and Whirlpool-T as chain stages.
 //
-// Shared memory bounds them, so a row is mixed as Karatsuba would, with twelve 32-bit look-ups in place of
-// eight of 64 bits (H200: 817 MH/s for whirlpool, where those would allow 650). On halves of rows the matrix
-// is [A B; B A], which takes (l, h) to
+// Shared memory limits their rate. So a row is mixed with twelve 32-bit look-ups, by Karatsuba's method,
+// where the plain form takes eight of 64 bits. On halves of rows the matrix is [A B; B A], which takes (l, h)
+// to
 //
 //     (A(l + h) + (A + B)h,  A(l + h) + (A + B)l).
 //
@@ -71,15 +71,17 @@ DEVICE Rows compress(const Table& lookup, const Rows& chained, const Rows& block
     return sum(state, input);
 }
 
-template <Stage Name, u64 Matrix>
+template <u64 Matrix>
 struct Hash {
-    static constexpr Stage stage = Name;
     using Table = Lookup<HalfRowTables<Matrix>>;
 
-    DEVICE static Value hash(const Value& message, SharedAddress table) {
+    template <std::size_t Count>
+    DEVICE static Value hash(const Words<Count>& message, SharedAddress table) {
         const Table lookup{table};
-        const Rows chained = compress(lookup, {}, first_words64<8>(message),
-                                      [](int round) { return first_keys<Matrix>[round]; });
+        Rows block{};
+        unrolled<Count / 2>([&](auto i) { block[i] = word64(message, i); });
+        if constexpr (Count < 16) block[Count / 2] = 0x80;
+        const Rows chained = compress(lookup, {}, block, [](int round) { return first_keys<Matrix>[round]; });
         const auto next_key = [&, key = chained](int round) mutable {
             return key = apply_round(lookup, key, {key_constants[round]});
         };
@@ -102,7 +104,7 @@ struct Hash {
 
 }  // namespace whirlpool
 
-using Whirlpool = whirlpool::Hash<Stage::whirlpool, whirlpool::final_matrix>;
-using WhirlpoolT = whirlpool::Hash<Stage::whirlpool_t, whirlpool::t_matrix>;
+struct Whirlpool : whirlpool::Hash<whirlpool::final_matrix> {};
+struct WhirlpoolT : whirlpool::Hash<whirlpool::t_matrix> {};
 
 }  // namespace lodeminer::cuda

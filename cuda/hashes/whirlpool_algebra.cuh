@@ -99,11 +99,13 @@ HOST_DEVICE Rows sum(Rows left, const Rows& right) {
 // What is left of a message after its first block, and the padding.
 template <std::size_t Count>
 HOST_DEVICE Rows last_block(const Words<Count>& message) {
-    constexpr int rest = Count / 2 - 8;
-    static_assert(rest >= 0 && rest < 4, "the 256-bit length must fit");
+    constexpr int rest = static_cast<int>(Count / 2) - 8;
+    static_assert(rest >= -4 && rest < 4, "the padding must end in the second block");
     Rows block{};
-    unrolled<rest>([&](auto i) { block[i] = word64(message, 8 + i); });
-    block[rest] = 0x80;
+    if constexpr (rest >= 0) {
+        unrolled<rest>([&](auto i) { block[i] = word64(message, 8 + i); });
+        block[rest] = 0x80;
+    }
     block[7] = join_halves(0, swap_bytes(32 * Count));
     return block;
 }

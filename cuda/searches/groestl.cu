@@ -5,7 +5,7 @@
 #include "cuda/hashes/groestl_rows.cuh"
 #include "cuda/hashes/sha256.cuh"
 #include "cuda/offer.cuh"
-#include "cuda/searches/kernels.hpp"
+#include "cuda/searches/searches.hpp"
 
 namespace lodeminer::cuda {
 namespace {
@@ -67,14 +67,18 @@ DEVICE Value repeated_groestl(const Openings& openings, u32 nonce) {
         const auto start = [&]<class Permutation>(Permutation, const Lookup<Tables>& lookup,
                                                   const Words64<8>& message) {
             return done == 0 ? openings.Opening<Permutation>::with_nonce(lookup, low_half(message[0]))
-                             : first_round<Permutation>(lookup, message);
+                             : first_round<Permutation, 8>(lookup, message);
         };
         digest = digest_of(shared_memory(), digest, done == 0 ? 2 : 1, start, run_p);
     }
     return value_of(Turn{hidden_lane()}, digest);
 }
 
-template <Stage Second>
+// The second hash of the chain.
+struct ThenGroestl;
+struct ThenSha256;
+
+template <class Second>
 __global__ void __launch_bounds__(threads, 1)
     try_nonces(const __grid_constant__ Openings openings, const Goal goal, Counter* taken) {
     Lookup<Tables>::fill(shared_memory());
@@ -82,7 +86,7 @@ __global__ void __launch_bounds__(threads, 1)
     __syncthreads();
     for (u32 first = 0; (first = take_for_warp(&taken->value, warp_size)) < goal.count;) {
         const u32 nonce = goal.first_nonce + first + lane_index();
-        if constexpr (Second == Stage::groestl512) {
+        if constexpr (std::is_same_v<Second, ThenGroestl>) {
             offer(goal, nonce, repeated_groestl<2>(openings, nonce)[7]);
         } else {
             offer(goal, nonce, Sha256::hash(repeated_groestl<1>(openings, nonce))[7]);
@@ -90,7 +94,7 @@ __global__ void __launch_bounds__(threads, 1)
     }
 }
 
-template <Stage Second>
+template <class Second>
 class GroestlSearch final : public Search {
 public:
     explicit GroestlSearch(const Card& card)
@@ -114,16 +118,14 @@ private:
     BatchCounters taken_;
 };
 
-template <Stage Second>
+template <class Second>
 std::unique_ptr<Search> search_if_room(const Card& card) {
     return card.shared_bytes < shared_bytes ? nullptr : std::make_unique<GroestlSearch<Second>>(card);
 }
 
 }  // namespace
 
-std::unique_ptr<Search> groestl_search(const Card& card) { return search_if_room<Stage::groestl512>(card); }
-std::unique_ptr<Search> myriad_groestl_search(const Card& card) {
-    return search_if_room<Stage::sha256>(card);
-}
+std::unique_ptr<Search> groestl_search(const Card& card) { return search_if_room<ThenGroestl>(card); }
+std::unique_ptr<Search> myriad_groestl_search(const Card& card) { return search_if_room<ThenSha256>(card); }
 
 }  // namespace lodeminer::cuda

@@ -2,13 +2,13 @@
 // more energy per hash.
 
 #include "cuda/hashes/keccak.cuh"
-#include "cuda/searches/kernels.hpp"
+#include "cuda/searches/searches.hpp"
 #include "cuda/searches/simple_search.cuh"
 
 namespace lodeminer::cuda {
 namespace {
 
-template <Shifts Where>
+template <Units Where>
 struct HeaderKeccak {
     static constexpr Shape shape{.threads = 256, .min_blocks = 1};
 

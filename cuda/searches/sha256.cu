@@ -1,7 +1,7 @@
 // SHA-256 of the header, and of that hash once or twice more.
 
 #include "cuda/hashes/sha256.cuh"
-#include "cuda/searches/kernels.hpp"
+#include "cuda/searches/searches.hpp"
 #include "cuda/searches/simple_search.cuh"
 
 namespace lodeminer::cuda {
@@ -11,7 +11,7 @@ using namespace sha256;
 
 // Half of each block is padding, so unrolling pays: 13% on an H200. Shifting on doubles does not.
 DEVICE State compress_unrolled(const State& before, const Block& block) {
-    return compress<Shifts::on_integers, 4>(before, block);
+    return compress<Units::integer, 4>(before, block);
 }
 
 template <int Times>
@@ -35,11 +35,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Search> sha256d_search(const Card& /*card*/) {
-    return std::make_unique<SimpleSearch<RepeatedSha256<2>>>();
+std::unique_ptr<Search> sha256d_search(const Card& card) {
+    return std::make_unique<SimpleSearch<RepeatedSha256<2>>>(card);
 }
-std::unique_ptr<Search> sha256t_search(const Card& /*card*/) {
-    return std::make_unique<SimpleSearch<RepeatedSha256<3>>>();
+std::unique_ptr<Search> sha256t_search(const Card& card) {
+    return std::make_unique<SimpleSearch<RepeatedSha256<3>>>(card);
 }
 
 }  // namespace lodeminer::cuda

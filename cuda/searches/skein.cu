@@ -5,7 +5,7 @@
 
 #include "cuda/hashes/sha256.cuh"
 #include "cuda/hashes/skein512.cuh"
-#include "cuda/searches/kernels.hpp"
+#include "cuda/searches/searches.hpp"
 #include "cuda/searches/simple_search.cuh"
 
 namespace lodeminer::cuda {
@@ -35,13 +35,13 @@ private:
 // The Skein-512 of a message whose last block is `block`. Unrolled, Threefish no longer moves its key from
 // register to register: 3% on an H200. SHA-256 stays a loop, since unrolled it would outrun the instruction
 // fetch.
-template <Shifts Where>
+template <Units Where>
 DEVICE Block finish(const Block& block, const Subkeys& subkeys) {
     const Block chained = skein::absorb<Where, skein::passes>(block, Subkeys::Reader{subkeys});
     return skein::encrypt<Where, skein::passes>({}, skein::KeySchedule{chained, skein::output_tweak()});
 }
 
-template <Shifts Where>
+template <Units Where>
 class HeaderSkein {
 public:
     static constexpr Shape shape{.threads = 256};
@@ -56,7 +56,7 @@ private:
     Subkeys subkeys_;
 };
 
-template <Shifts Where>
+template <Units Where>
 struct SkeinThenSha256 : HeaderSkein<Where> {
     using HeaderSkein<Where>::HeaderSkein;
 
@@ -67,7 +67,7 @@ struct SkeinThenSha256 : HeaderSkein<Where> {
     }
 };
 
-template <Shifts Where>
+template <Units Where>
 struct SkeinTwice : HeaderSkein<Where> {
     using HeaderSkein<Where>::HeaderSkein;
 
@@ -80,7 +80,9 @@ struct SkeinTwice : HeaderSkein<Where> {
 
 }  // namespace
 
-std::unique_ptr<Search> skein_search(const Card& card) { return simple_search_for<SkeinThenSha256>(card); }
+std::unique_ptr<Search> skeincoin_search(const Card& card) {
+    return simple_search_for<SkeinThenSha256>(card);
+}
 std::unique_ptr<Search> skein2_search(const Card& card) { return simple_search_for<SkeinTwice>(card); }
 
 }  // namespace lodeminer::cuda

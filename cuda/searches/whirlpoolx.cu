@@ -6,7 +6,7 @@
 
 #include "cuda/counters.hpp"
 #include "cuda/offer.cuh"
-#include "cuda/searches/kernels.hpp"
+#include "cuda/searches/searches.hpp"
 #include "cuda/searches/whirlpoolx_starts.cuh"
 
 namespace lodeminer::cuda {
@@ -21,7 +21,7 @@ constexpr u32 block_threads = (table_warps + slice_warps) * warp_size;
 // Those between the tabulated rounds and the last.
 constexpr int full_rounds = whirlpool::rounds - tabulated_rounds - 1;
 
-struct Job {
+struct HeaderKeys {
     std::array<Slices, full_rounds> slice_keys;
     std::array<Rows, full_rounds> table_keys;
     u32 top_word_key;  // what the last key and the feed-forward add to the top word
@@ -29,8 +29,8 @@ struct Job {
 };
 
 template <int Gap, u32 Columns>
-DEVICE void try_by_table(const Table<Columns>& table, const Job& job, const Goal& goal, u32 tile) {
-    const auto& starts = job.starts->rows;
+DEVICE void try_by_table(const Table<Columns>& table, const HeaderKeys& keys, const Goal& goal, u32 tile) {
+    const auto& starts = keys.starts->rows;
     const Value common = starts.gather(starts.share_of(tile));
 #pragma unroll 1
     for (u32 first = 0; first < tile_size; first += warp_size) {
@@ -41,27 +41,27 @@ DEVICE void try_by_table(const Table<Columns>& table, const Job& job, const Goal
 #pragma unroll 1
         for (int round = 0; round < full_rounds; ++round) {
             Rows state;
-            unrolled<8>([&](auto i) { state[i] = table.look_up(entries[i], job.table_keys[round][i]); });
+            unrolled<8>([&](auto i) { state[i] = table.look_up(entries[i], keys.table_keys[round][i]); });
             entries = table.locate(state);
         }
         const u32 top_word =
             high_half(table.look_up(entries[top_row]) ^ table.look_up(entries[top_row + Gap]));
-        offer(goal, nonce, top_word ^ job.top_word_key);
+        offer(goal, nonce, top_word ^ keys.top_word_key);
     }
 }
 
 template <int Gap, u32 Columns>
-DEVICE void try_in_slices(const Table<Columns>& table, const Job& job, const Goal& goal, u32 tile) {
-    const auto& starts = job.starts->slices;
+DEVICE void try_in_slices(const Table<Columns>& table, const HeaderKeys& keys, const Goal& goal, u32 tile) {
+    const auto& starts = keys.starts->slices;
     const auto share = starts.share_of(tile);
 #pragma unroll 1
     for (u32 first = 0; first < tile_size; first += warp_size * nonces_in_slice) {
         const u32 nonce = tile + first + lane_index() * nonces_in_slice;
         auto state = std::bit_cast<Slices>(starts.add_lowest(starts.gather(share), nonce));
 #pragma unroll 1
-        for (int round = 0; round < full_rounds; ++round) state = apply_round(state, job.slice_keys[round]);
+        for (int round = 0; round < full_rounds; ++round) state = apply_round(state, keys.slice_keys[round]);
         const auto top_words = top_words_of<Gap>(table, state);
-        unrolled<nonces_in_slice>([&](auto n) { offer(goal, nonce + n, top_words[n] ^ job.top_word_key); });
+        unrolled<nonces_in_slice>([&](auto n) { offer(goal, nonce + n, top_words[n] ^ keys.top_word_key); });
     }
 }
 
@@ -71,16 +71,17 @@ HOST_DEVICE u32 tiles_of(const Goal& goal) {
 
 template <int Gap, u32 Columns>
 __global__ void __launch_bounds__(block_threads, 1)
-    try_nonces(const __grid_constant__ Job job, const __grid_constant__ Goal goal, Counter* tiles_taken) {
+    try_nonces(const __grid_constant__ HeaderKeys keys, const __grid_constant__ Goal goal,
+               Counter* tiles_taken) {
     const Table<Columns> table;
     // The shuffle tells the compiler that all lanes agree, so that it keeps the keys in uniform registers.
     const bool by_table = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0) < table_warps;
     for (u32 taken = 0; (taken = take_for_warp(&tiles_taken->value, 1)) < tiles_of(goal);) {
         const u32 tile = (goal.first_nonce / tile_size + taken) * tile_size;
         if (by_table) {
-            try_by_table<Gap>(table, job, goal, tile);
+            try_by_table<Gap>(table, keys, goal, tile);
         } else {
-            try_in_slices<Gap>(table, job, goal, tile);
+            try_in_slices<Gap>(table, keys, goal, tile);
         }
     }
 }
@@ -105,17 +106,17 @@ public:
 
         for (int round = 0; round < full_rounds; ++round) {
             const Rows& key = keys[1 + tabulated_rounds + round];
-            std::ranges::transform(key, job_.table_keys[round].begin(), Table<Columns>::key_for);
-            job_.slice_keys[round] = slice_key(key);
+            std::ranges::transform(key, keys_.table_keys[round].begin(), Table<Columns>::key_for);
+            keys_.slice_keys[round] = slice_key(key);
         }
         const Rows added_last = whirlpool::sum(input, keys[rounds]);
-        job_.top_word_key = high_half(added_last[top_row] ^ added_last[top_row + Gap]);
+        keys_.top_word_key = high_half(added_last[top_row] ^ added_last[top_row + Gap]);
     }
 
     void start(const Batch& batch) override {
         Grid grid = grid_;
         grid.blocks = std::min(grid.blocks, tiles_of(batch.goal));
-        launch(try_nonces<Gap, Columns>, grid, batch.stream, job_, batch.goal,
+        launch(try_nonces<Gap, Columns>, grid, batch.stream, keys_, batch.goal,
                tiles_taken_.zeroed_for(batch));
     }
 
@@ -125,7 +126,7 @@ private:
     Grid grid_;
     DeviceMemory<StartTables> starts_ = allocate<StartTables>();
     BatchCounters tiles_taken_;
-    Job job_{.starts = starts_.get()};
+    HeaderKeys keys_{.starts = starts_.get()};
 };
 
 // The larger table is worth 5% on an H200.

@@ -24,11 +24,17 @@ struct Conventions {
     SmallList<double, 2> other_factors = {};
     Digest (*coinbase_hash)(ByteView coinbase) = nullptr;
     Digest (*merkle_parent)(const Digest& left, const Digest& right) = nullptr;
-    // phi2: a header may continue with a state root and a UTXO root.
+    // A header may continue with a state root and a UTXO root.
     bool header_roots = false;
-    // zr5: getwork data is not word-swapped, and flagged work needs the block's transactions.
-    bool proof_of_knowledge = false;
-    std::optional<NodeAlgorithm> digibyte = std::nullopt;
+    // getwork sends each 32-bit word of the header back to front.
+    bool getwork_swaps_words = true;
+    // Proof of knowledge: with this bit set in its version, a header's hash reads the block's transactions.
+    u32 knowledge_flag = 0;
+    // The field of a block template by which a node asks us to set that bit.
+    std::string_view knowledge_field = {};
+    std::optional<NodeAlgorithm> on_node = std::nullopt;
+
+    constexpr bool needs_transactions(u32 version) const { return (version & knowledge_flag) != 0; }
 };
 
 }  // namespace lodeminer

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
 #include <vector>
 
@@ -15,10 +16,25 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-// The device lacks the memory for this chain or puzzle, but is sound and may take another.
+// The device lacks the memory for this algorithm or puzzle, but is sound and may take another.
 class OutOfDeviceMemory : public DeviceError {
 public:
     using DeviceError::DeviceError;
+};
+
+namespace cuda {
+class Search;
+struct Card;
+}  // namespace cuda
+
+// What a GPU runs for an algorithm.
+struct Kernels {
+    // A search that was written for it alone. It gives null on a card that it does not fit.
+    std::unique_ptr<cuda::Search> (*dedicated)(const cuda::Card& card) = nullptr;
+    // For the chain engine, where there is no such search.
+    ChainOf chain = nullptr;
+
+    bool operator==(const Kernels&) const = default;
 };
 
 // The outcome of one batch.
@@ -39,9 +55,12 @@ public:
 
     virtual ~Device() = default;
 
-    // Sets what later batches work on. No batch may be in flight.
-    virtual void prepare(const Chain& chain, const Puzzle& puzzle) = 0;
-    // The most nonces that a batch of the prepared chain may hold.
+    // Gets ready for an algorithm on this header: a GPU for the kernels, a CPU for the check. This is the
+    // only call that may take long, as the driver may have to compile. No batch may be in flight.
+    virtual void load(const Kernels& kernels, Check check, const Header& header) = 0;
+    // Sets what later batches work on. It follows load() for the same header.
+    virtual void prepare(const Puzzle& puzzle) = 0;
+    // The most nonces that a batch of the prepared puzzle may hold.
     virtual u64 max_batch() const = 0;
     // Batches that start and end at multiples of this waste no work. Any other range is correct too.
     virtual u64 batch_alignment() const = 0;
@@ -51,8 +70,9 @@ public:
     // Sleeps until the oldest batch in flight has ended.
     virtual Candidates finish() = 0;
 
-    // The whole digest of each nonce, for self-tests. No batch may be in flight, and prepare() must follow.
-    virtual std::vector<Digest> digests(const Chain& chain, const Puzzle& puzzle, NonceRange nonces) = 0;
+    // For tests: each nonce's whole digest for the prepared puzzle, or none from kernels that compute only
+    // its top word. No batch may be in flight.
+    virtual std::vector<Digest> digests(NonceRange nonces) = 0;
 };
 
 }  // namespace lodeminer

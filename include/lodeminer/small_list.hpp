@@ -25,6 +25,7 @@ public:
     constexpr unsigned size() const { return size_; }
     constexpr bool empty() const { return size_ == 0; }
     constexpr const Item& operator[](std::size_t index) const { return items_[index]; }
+    constexpr const Item& back() const { return items_[size_ - 1]; }
     constexpr Item* begin() { return items_.data(); }
     constexpr Item* end() { return items_.data() + size_; }
     constexpr const Item* begin() const { return items_.data(); }

@@ -7,18 +7,19 @@ add_library(
   options/table_pools.cpp options/text.cpp options/values.cpp)
 target_link_libraries(lodeminer_options PUBLIC lodeminer_algos lodeminer_monitor lodeminer_pool CURL::libcurl)
 
-# All but main(), which chooses between real and pretend GPUs when it is linked.
+# All but main(), so that the tests can link it too.
 add_library(
   lodeminer_app STATIC
   commands/benchmark.cpp commands/benchmark_report.cpp commands/header.cpp commands/listings.cpp
   commands/self_test.cpp commands/transactions_file.cpp
-  miner/demo.cpp miner/ledger.cpp miner/mine.cpp miner/session.cpp miner/supervisor.cpp
+  miner/checkpoint.cpp miner/child.cpp miner/demo.cpp miner/mine.cpp miner/miner.cpp miner/orders.cpp
+  miner/supervisor.cpp miner/supervisor_link.cpp
   devices.cpp exit_code.cpp logging.cpp process.cpp run.cpp)
 target_link_libraries(lodeminer_app PUBLIC lodeminer_options lodeminer_mining lodeminer_demo
                                     PRIVATE OpenSSL::Crypto spdlog::spdlog)
 if(LODEMINER_CUDA)
   add_executable(lodeminer main.cpp)
-  target_link_libraries(lodeminer PRIVATE lodeminer_app lodeminer_cuda)
+  target_link_libraries(lodeminer PRIVATE lodeminer_app)
   set_target_properties(lodeminer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 

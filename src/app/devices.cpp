@@ -7,7 +7,7 @@
 #include <set>
 #include <thread>
 
-#include "algos/cpu_device.hpp"
+#include "algos/common/cpu_device.hpp"
 #include "app/options/text.hpp"
 #include "app/options/values.hpp"
 #include "app/process.hpp"

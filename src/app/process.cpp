@@ -9,7 +9,8 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <system_error>
+
+#include "support/descriptor.hpp"
 
 namespace lodeminer::app {
 namespace {
@@ -53,9 +54,12 @@ void fill_closed_standard_streams() {
     }
 }
 
-int checked(int result, const char* call) {
-    if (result < 0) throw std::system_error(errno, std::generic_category(), call);
-    return result;
+std::string read_available(int descriptor) {
+    std::string text;
+    std::array<char, 4096> block{};
+    for (ssize_t size = 0; (size = read(descriptor, block.data(), block.size())) > 0;)
+        text.append(block.data(), size);
+    return text;
 }
 
 }  // namespace lodeminer::app

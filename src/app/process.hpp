@@ -19,7 +19,7 @@ void apply_process_settings(const ProcessSettings& settings, std::vector<std::st
 // is opened next.
 void fill_closed_standard_streams();
 
-// Returns `result` unless it is negative, as a failed system call's is: then throws std::system_error.
-int checked(int result, const char* call);
+// Reads up to the end or, from a descriptor that does not block, until nothing more has arrived.
+std::string read_available(int descriptor);
 
 }  // namespace lodeminer::app

@@ -8,6 +8,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/logging.hpp"
+#include "app/miner/child.hpp"
 #include "app/miner/mine.hpp"
 #include "app/options/command_line.hpp"
 #include "app/options/load.hpp"
@@ -57,7 +58,7 @@ Sources take_sources(std::span<char*> arguments) {
 ExitCode perform(const Settings& settings, const Sources& sources, const GpuDriver& driver) {
     switch (settings.mode) {
         case Mode::mine:
-        case Mode::demo: return mine(settings, sources, driver);
+        case Mode::demo: return mine(settings, sources);
         case Mode::benchmark: return benchmark(settings, driver);
         case Mode::self_test: return self_test(settings, driver);
         case Mode::hash: print_digest(settings); break;
@@ -74,6 +75,8 @@ ExitCode perform(const Settings& settings, const Sources& sources, const GpuDriv
 
 ExitCode run(std::span<char*> arguments, const GpuDriver& driver) {
     try {
+        if (const std::optional<SupervisorLink> supervisor = SupervisorLink::inherited())
+            run_child(*supervisor, driver);
         const Sources sources = take_sources(arguments);
         exit_when_interrupted();
         auto [settings, description] = load_settings(sources);

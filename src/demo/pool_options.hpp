@@ -6,17 +6,23 @@
 
 #include "lodeminer/conventions.hpp"
 #include "lodeminer/header.hpp"
+#include "support/tcp_server.hpp"
 
 // A pool for --demo and for measurements. It shares no protocol code with the client, so each checks the
 // other.
 namespace lodeminer::demo {
+
+using Time = Conversation::Time;
+
+// A miner's connection lasts, and checking its shares takes what time it needs.
+constexpr ClientLimits miner_limits{.connections = 256, .lifetime = std::chrono::years{10}, .core_share = 1};
 
 struct PoolOptions {
     // The proof of work. Called on the pool's own thread.
     std::function<Digest(const Header&)> hash;
     Conventions conventions;
 
-    unsigned port = 0;  // any free one
+    std::uint16_t port = 0;  // any free one
     // As sent in mining.set_difficulty. Without it, each miner's is steered towards `shares_per_second`.
     std::optional<double> difficulty;
     double shares_per_second = 4;

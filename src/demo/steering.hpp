@@ -1,6 +1,6 @@
 #pragma once
 
-#include "demo/loopback_server.hpp"
+#include "demo/pool_options.hpp"
 
 namespace lodeminer::demo {
 

@@ -15,13 +15,13 @@ namespace {
 constexpr std::chrono::seconds grace{2};
 
 // The pool's side of one miner's connection.
-class Miner final : public Conversation {
+class MinerConversation final : public Conversation {
 public:
-    Miner(const PoolOptions& options, Ledger& ledger, double& hash_rate, Time now)
+    MinerConversation(const PoolOptions& options, Counters& counters, double& hash_rate, Time now)
         : options_(options),
-          ledger_(ledger),
+          counters_(counters),
           hash_rate_(hash_rate),
-          extranonce1_(fmt::format("{:08x}", ledger.count(&PoolCounts::connections))),
+          extranonce1_(fmt::format("{:08x}", counters.count(&PoolCounts::connections))),
           connected_(now),
           steering_(options.shares_per_second, hash_rate, now) {}
 
@@ -63,8 +63,8 @@ private:
 
     // The error, or null for a good share.
     Json judge(const Json& params, Time now) {
-        const auto refuse = [&](Ledger::Counter counter, int code, std::string_view text) {
-            ledger_.count(counter);
+        const auto refuse = [&](Counters::Counter counter, int code, std::string_view text) {
+            counters_.count(counter);
             return Json::array({code, text, nullptr});
         };
         const auto issue =
@@ -79,7 +79,7 @@ private:
         } catch (const std::invalid_argument& error) {
             return refuse(&PoolCounts::malformed, 20, error.what());
         }
-        ledger_.credit(issue->target, now);
+        counters_.credit(issue->target, now);
         steering_.count_share(issue->target.hashes_per_solution());
         hash_rate_ = steering_.hashes_per_share() * options_.shares_per_second;
         return nullptr;
@@ -100,7 +100,7 @@ private:
             for (Issue& issue : issues_) issue.expires = std::min(issue.expires, now + grace);
         }
         difficulty_ = wanted;
-        issues_.push_back({DemoJob{ledger_.count_job(now), height_, options_.conventions},
+        issues_.push_back({DemoJob{counters_.count_job(now), height_, options_.conventions},
                            Target::from_difficulty(wanted / options_.conventions.difficulty_factor)});
         const auto notify = [&](std::string_view method, const Json& params) {
             output += Json::object({{"id", nullptr}, {"method", method}, {"params", params}}).dump() + '\n';
@@ -120,7 +120,7 @@ private:
     }
 
     const PoolOptions& options_;
-    Ledger& ledger_;
+    Counters& counters_;
     double& hash_rate_;
     std::string extranonce1_;
     Time connected_;
@@ -138,7 +138,11 @@ private:
 StratumPool::StratumPool(PoolOptions options)
     : options_(std::move(options)),
       hash_rate_(options_.expected_hash_rate),
-      server_(options_.port,
-              [this](Time now) { return std::make_unique<Miner>(options_, ledger_, hash_rate_, now); }) {}
+      server_(
+          listen_on({.port = options_.port}, "the demo pool"),
+          [this](const std::string& /*client_address*/) {
+              return std::make_unique<MinerConversation>(options_, counters_, hash_rate_, Time::clock::now());
+          },
+          Log{[](LogLevel, std::string_view) {}}, miner_limits) {}
 
 }  // namespace lodeminer::demo

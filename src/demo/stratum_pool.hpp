@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "demo/ledger.hpp"
+#include "demo/counters.hpp"
 
 namespace lodeminer::demo {
 
@@ -13,15 +13,15 @@ public:
     // Throws std::system_error if it cannot listen.
     explicit StratumPool(PoolOptions options);
 
-    std::string url() const { return "stratum+tcp://127.0.0.1:" + std::to_string(server_.port()); }
+    std::string url() const { return "stratum+tcp://127.0.0.1:" + std::to_string(server_.endpoint().port); }
     // May be called from any thread.
-    PoolCounts counts() const { return ledger_.counts(); }
+    PoolCounts counts() const { return counters_.counts(); }
 
 private:
     const PoolOptions options_;
-    Ledger ledger_;
+    Counters counters_;
     double hash_rate_;  // the latest estimate, from which a new connection starts
-    LoopbackServer server_;
+    TcpServer server_;
 };
 
 }  // namespace lodeminer::demo

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "mining/discarded_shares.hpp"
-#include "mining/sleep.hpp"
+#include "support/sleep.hpp"
 
 namespace lodeminer::mining {
 namespace {

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <deque>
-#include <thread>
+#include <future>
 
-#include "mining/watchdog.hpp"
 #include "mining/worker.hpp"
 
 namespace lodeminer::mining {
@@ -21,7 +20,7 @@ struct CrewSettings {
     Seconds batch_timeout{};  // zero turns the watchdog off
 };
 
-// One worker and one thread for each device, and a watchdog for each GPU.
+// One worker and one thread for each device.
 class Crew {
 public:
     // Called once for each worker that fails, from any thread, after the fault has been logged.
@@ -33,6 +32,9 @@ public:
 
     // Starts one worker's thread. A worker must be started at most once, and all by the same thread.
     void start(std::size_t worker);
+    bool has_started(std::size_t worker) const { return members_[worker].thread.valid(); }
+    // Stops all workers. False if one has not ended in time, for which the destructor would wait.
+    bool stop(Seconds patience);
 
     std::size_t size() const { return members_.size(); }
     Worker& operator[](std::size_t worker) { return members_[worker].worker; }
@@ -45,19 +47,17 @@ private:
             : worker(slot, board, shares, log, window) {}
 
         Worker worker;
-        std::atomic<bool> started = false;
         std::atomic<bool> reported = false;
-        std::jthread thread;
+        std::future<void> thread;
     };
 
-    Watchdog::Sign sign_of(const Member& member) const;
     void report(const Fault& fault);
 
     const CrewSettings settings_;
     const Log& log_;
     const FaultHandler on_fault_;
+    std::stop_source stop_;
     std::deque<Member> members_;
-    std::deque<Watchdog> watchdogs_;
 };
 
 }  // namespace lodeminer::mining

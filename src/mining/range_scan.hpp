@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "mining/device_slot.hpp"
 
 namespace lodeminer::mining {

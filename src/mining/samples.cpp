@@ -35,8 +35,8 @@ std::vector<Sample> samples_of(const Algorithm& algorithm) {
     if (algorithm.conventions.header_roots) {
         samples.push_back({&algorithm, "144-byte header", {Header{noise(random, Header::extended_size)}}});
     }
-    if (algorithm.conventions.proof_of_knowledge) {
-        const Header flagged = plain.with_version(version | proof_of_knowledge_flag);
+    if (const u32 flag = algorithm.conventions.knowledge_flag; flag != 0) {
+        const Header flagged = plain.with_version(version | flag);
         samples.push_back({&algorithm, "proof of knowledge", {flagged, {}, made_up_transactions(random)}});
     }
     return samples;

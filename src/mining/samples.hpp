@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 
 namespace lodeminer::mining {
 

@@ -20,24 +20,13 @@ constexpr u64 largest_round_size = (u64{1} << 18) + 1;
     throw DeviceError(fmt::format("self-test of {} failed: {}", subject, difference));
 }
 
-void check_known_answer(Device& device, const Algorithm& algorithm) {
-    const Header header{from_hex(algorithm.known_answer.header)};
-    const Digest known = Digest::from_display_hex(algorithm.known_answer.digest);
-    if (algorithm.hash(header).digest != known) fail(algorithm.name, "sph misses the known answer");
-    const NonceRange nonce{header.nonce(), u64{header.nonce()} + 1};
-    if (device.digests(algorithm.chain, {header}, nonce) != std::vector{known}) {
-        fail(algorithm.name, "the device misses the known answer");
-    }
-}
-
 // sph is what limits a long test, so long ranges use every core.
 std::vector<Solution> reference_hashes(const Sample& sample, NonceRange nonces) {
     constexpr u64 smallest_share = 1024;
     std::vector<Solution> hashes(nonces.size());
     const auto hash_part = [&](NonceRange part) {
         for (u64 nonce = part.begin; nonce < part.end; ++nonce) {
-            hashes[nonce - nonces.begin] = sample.algorithm->hash(
-                sample.puzzle.header.with_nonce(static_cast<u32>(nonce)), sample.puzzle.transactions.get());
+            hashes[nonce - nonces.begin] = check_nonce(sample.algorithm->check, sample.puzzle, nonce);
         }
     };
     const u64 cores = std::max(std::thread::hardware_concurrency(), 1U);
@@ -50,9 +39,11 @@ std::vector<Solution> reference_hashes(const Sample& sample, NonceRange nonces) 
     return hashes;
 }
 
+// It follows a scan of the sample. A dedicated kernel has no digests, and is checked by its solutions alone.
 void check_digests(Device& device, const Sample& sample, NonceRange nonces,
                    std::span<const Solution> hashes) {
-    const std::vector<Digest> digests = device.digests(sample.algorithm->chain, sample.puzzle, nonces);
+    const std::vector<Digest> digests = device.digests(nonces);
+    if (digests.empty()) return;
     const auto [expected, actual] = std::ranges::mismatch(hashes, digests, {}, &Solution::digest);
     if (expected != hashes.end()) {
         fail(sample.name(), fmt::format("wrong digest for nonce {:08x}", expected->header.nonce()));
@@ -89,9 +80,19 @@ void check_range(Scanner& scanner, const Sample& sample, NonceRange nonces) {
     // More than one batch can report.
     constexpr std::size_t most_solutions = Candidates::capacity * 3 / 2;
     const std::vector<Solution> hashes = reference_hashes(sample, nonces);
-    check_digests(scanner.device(), sample, nonces, hashes);
     const Target target = admitting(std::min(hashes.size() / 4, most_solutions), hashes);
     check_solutions(scanner, sample, nonces, hashes, target);
+    check_digests(scanner.device(), sample, nonces, hashes);
+}
+
+void check_known_answer(Scanner& scanner, const Algorithm& algorithm) {
+    const Header header{from_hex(algorithm.known_answer.header)};
+    const Solution known{header, Digest::from_display_hex(algorithm.known_answer.digest)};
+    if (algorithm.hash(header) != known) fail(algorithm.name, "sph misses the known answer");
+    const Sample sample{&algorithm, "", {header}};
+    const NonceRange nonce{header.nonce(), u64{header.nonce()} + 1};
+    check_solutions(scanner, sample, nonce, {known}, Target{known.digest});
+    check_digests(scanner.device(), sample, nonce, {&known, 1});
 }
 
 // The first and the last nonce of a range are solutions, and their neighbours outside it would be too.
@@ -121,12 +122,12 @@ u64 check_rounds(Scanner& scanner, const Sample& sample, Seconds duration) {
 }  // namespace
 
 void quick_self_test(Scanner& scanner, const Algorithm& algorithm) {
-    check_known_answer(scanner.device(), algorithm);
+    check_known_answer(scanner, algorithm);
     for (const Sample& sample : samples_of(algorithm)) check_rounds(scanner, sample, Seconds{0});
 }
 
 u64 thorough_self_test(Scanner& scanner, const Algorithm& algorithm, Seconds duration) {
-    check_known_answer(scanner.device(), algorithm);
+    check_known_answer(scanner, algorithm);
     const std::vector<Sample> samples = samples_of(algorithm);
     u64 compared = 0;
     for (const Sample& sample : samples) {

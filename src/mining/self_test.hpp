@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "mining/rate_meter.hpp"
 
 // Both tests throw DeviceError, naming the first difference, if the device disagrees with the algorithm's

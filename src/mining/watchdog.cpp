@@ -3,111 +3,102 @@
 #include <fmt/format.h>
 
 #include <mutex>
-#include <utility>
+#include <thread>
 
-#include "mining/sleep.hpp"
+#include "support/sleep.hpp"
 
 namespace lodeminer::mining {
 namespace {
 
-// Counts its own rounds, not the time, so that a process that was suspended does not blame its cards.
-void watch(const std::stop_token& stop, Seconds round, const std::function<Watchdog::Sign()>& look,
-           const Watchdog::HangHandler& on_hang) {
-    u64 beats = 0;
-    Seconds silence{};
-    while (sleep_unless_stopped(round, stop)) {
-        const Watchdog::Sign sign = look();
-        const bool silent = std::exchange(beats, sign.beats) == sign.beats && sign.patience;
-        silence = silent ? silence + round : Seconds{0};
-        if (silent && silence >= *sign.patience) {
+constexpr Seconds loading_patience{300};
+
+class Watchdog {
+public:
+    Watchdog(Seconds round, HangHandler on_hang)
+        : thread_([this, round, on_hang = std::move(on_hang)](const std::stop_token& stop) {
+              watch(stop, round, on_hang);
+          }) {}
+
+    // Returns what `call` returns. It has hung if it takes longer than `patience`.
+    auto time(Seconds patience, const auto& call) {
+        expect(patience);
+        const EndOfCall end{*this};
+        return call();
+    }
+
+private:
+    struct EndOfCall {
+        Watchdog& watchdog;
+
+        ~EndOfCall() { watchdog.expect(std::nullopt); }
+    };
+
+    void expect(std::optional<Seconds> patience) {
+        const std::scoped_lock lock{mutex_};
+        patience_ = patience;
+        rounds_ = 0;
+    }
+
+    // Counts its own rounds, not the time, so that a process that was suspended does not blame its cards.
+    void watch(const std::stop_token& stop, Seconds round, const HangHandler& on_hang) {
+        while (sleep_unless_stopped(round, stop)) {
+            std::unique_lock lock{mutex_};
+            const Seconds silence = round * rounds_++;
+            if (!patience_ || silence < *patience_) continue;
+            lock.unlock();
             on_hang(fmt::format("hung, with no answer for {:.1f} seconds", silence.count()));
             return;
         }
     }
-}
 
-// Only finish() is a mere wait for a batch. Any other call may be the one that loads a kernel.
-class WatchedDevice : public Device {
+    std::mutex mutex_;
+    std::optional<Seconds> patience_;  // none between calls
+    unsigned rounds_ = 0;
+    std::jthread thread_;
+};
+
+class WatchedDevice final : public Device {
 public:
-    WatchedDevice(const DeviceSlot& slot, Seconds batch_timeout, const Watchdog::HangHandler& on_hang)
-        : batch_patience_(batch_patience(slot, batch_timeout)),
-          watchdog_(batch_timeout, std::bind_front(&WatchedDevice::sign, this), on_hang) {
-        const Call call{*this};
-        device_ = slot.open();
-    }
+    WatchedDevice(const DeviceSlot& slot, Seconds timeout, const HangHandler& on_hang)
+        // A batch of the size that the user chose may rightly be long.
+        : patience_(timeout + Seconds{static_cast<double>(slot.batch_size.value_or(0)) / slowest_hash_rate}),
+          watchdog_(std::min(timeout / 4, Seconds{1}), on_hang),
+          device_(watchdog_.time(loading_patience, slot.open)) {}
     ~WatchedDevice() override {
-        const Call call{*this};
-        device_.reset();
+        watchdog_.time(patience_, [&] { device_.reset(); });
     }
 
-    void prepare(const Chain& chain, const Puzzle& puzzle) override {
-        const Call call{*this};
-        device_->prepare(chain, puzzle);
+    void load(const Kernels& kernels, Check check, const Header& header) override {
+        watchdog_.time(loading_patience, [&] { device_->load(kernels, check, header); });
+    }
+    void prepare(const Puzzle& puzzle) override {
+        watchdog_.time(patience_, [&] { device_->prepare(puzzle); });
     }
     u64 max_batch() const override { return device_->max_batch(); }
     u64 batch_alignment() const override { return device_->batch_alignment(); }
     void start(NonceRange nonces) override {
-        const Call call{*this};
-        device_->start(nonces);
+        watchdog_.time(patience_, [&] { device_->start(nonces); });
     }
     Candidates finish() override {
-        const Call call{*this, batch_patience_};
-        return device_->finish();
+        return watchdog_.time(patience_, [&] { return device_->finish(); });
     }
-    std::vector<Digest> digests(const Chain& chain, const Puzzle& puzzle, NonceRange nonces) override {
-        const Call call{*this};
-        return device_->digests(chain, puzzle, nonces);
+    std::vector<Digest> digests(NonceRange nonces) override {
+        return watchdog_.time(patience_, [&] { return device_->digests(nonces); });
     }
 
 private:
-    // Lives as long as one call to the device.
-    class Call {
-    public:
-        explicit Call(WatchedDevice& device, Seconds patience = Watchdog::start_patience) : device_(device) {
-            device_.beat(patience);
-        }
-        ~Call() { device_.beat(std::nullopt); }
+    static constexpr double slowest_hash_rate = 5e6;
 
-    private:
-        WatchedDevice& device_;
-    };
-
-    void beat(std::optional<Seconds> patience) {
-        const std::scoped_lock lock{mutex_};
-        sign_ = {sign_.beats + 1, patience};
-    }
-
-    Watchdog::Sign sign() {
-        const std::scoped_lock lock{mutex_};
-        return sign_;
-    }
-
-    const Seconds batch_patience_;
-    std::mutex mutex_;
-    Watchdog::Sign sign_;
+    const Seconds patience_;
     Watchdog watchdog_;
     std::unique_ptr<Device> device_;
 };
 
 }  // namespace
 
-Watchdog::Watchdog(Seconds batch_timeout, std::function<Sign()> look, HangHandler on_hang) {
-    if (batch_timeout == Seconds{0}) return;
-    thread_ =
-        std::jthread{watch, std::min(batch_timeout / 4, Seconds{1}), std::move(look), std::move(on_hang)};
-}
-
-// A batch of the size that the user chose may rightly be long.
-Seconds batch_patience(const DeviceSlot& slot, Seconds batch_timeout) {
-    constexpr double slowest_hash_rate = 5e6;
-    return batch_timeout + Seconds{static_cast<double>(slot.batch_size.value_or(0)) / slowest_hash_rate};
-}
-
-DeviceSlot watched(DeviceSlot slot, Seconds batch_timeout, const Watchdog::HangHandler& on_hang) {
-    if (!slot.gpu) return slot;
-    slot.open = [slot, batch_timeout, on_hang] {
-        return std::make_unique<WatchedDevice>(slot, batch_timeout, on_hang);
-    };
+DeviceSlot watched(DeviceSlot slot, Seconds timeout, const HangHandler& on_hang) {
+    if (!slot.gpu || timeout == Seconds{0}) return slot;
+    slot.open = [slot, timeout, on_hang] { return std::make_unique<WatchedDevice>(slot, timeout, on_hang); };
     return slot;
 }
 

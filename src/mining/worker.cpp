@@ -115,7 +115,6 @@ void Worker::count_right_result() {
     wrong_results_in_a_row_ = 0;
     const std::scoped_lock lock{mutex_};
     ++tally_.right_results;
-    ++pulse_.beats;
 }
 
 void Worker::count_wrong_result(u32 nonce) {
@@ -133,7 +132,6 @@ void Worker::count_batch(u64 hashes, double expected_solutions, double expected_
         throw DeviceError(fmt::format("no results where {:.0f} were expected", missed_finds_));
     }
     const std::scoped_lock lock{mutex_};
-    ++pulse_.beats;
     tally_.time = Clock::now();
     tally_.hashes += hashes;
     tally_.solutions += std::exchange(solutions_in_batch_, 0);
@@ -146,12 +144,12 @@ void Worker::count_batch(u64 hashes, double expected_solutions, double expected_
 
 void Worker::enter(WorkerState state) {
     const std::scoped_lock lock{mutex_};
-    if (pulse_.state == WorkerState::failed) return;
-    if (state == WorkerState::mining && pulse_.state != state) {
+    if (state_ == WorkerState::failed) return;
+    if (state == WorkerState::mining && state_ != state) {
         meter_.resume(Clock::now());
         check_.resume(Clock::now());
     }
-    pulse_ = {state, pulse_.beats + 1};
+    state_ = state;
 }
 
 void Worker::set_paused(bool paused) {
@@ -165,8 +163,8 @@ void Worker::mark_failed() { enter(WorkerState::failed); }
 WorkerStatus Worker::status() const {
     const std::scoped_lock lock{mutex_};
     return {.gpu = slot_.gpu,
-            .state = pulse_.state,
-            .hash_rate = pulse_.state == WorkerState::mining ? tally_.hash_rate : 0,
+            .state = state_,
+            .hash_rate = state_ == WorkerState::mining ? tally_.hash_rate : 0,
             .hashes = tally_.hashes,
             .solutions = tally_.solutions,
             .wrong_results = tally_.wrong_results,
@@ -177,11 +175,6 @@ WorkerStatus Worker::status() const {
 Tally Worker::tally() const {
     const std::scoped_lock lock{mutex_};
     return tally_;
-}
-
-Pulse Worker::pulse() const {
-    const std::scoped_lock lock{mutex_};
-    return pulse_;
 }
 
 }  // namespace lodeminer::mining

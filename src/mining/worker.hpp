@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "lodeminer/status.hpp"
 #include "mining/check_target.hpp"
 #include "mining/device_slot.hpp"
@@ -25,12 +25,6 @@ struct Tally {
     double expected_solutions = 0;
     u64 right_results = 0;
     u64 wrong_results = 0;
-};
-
-// What a watchdog needs to know of a worker.
-struct Pulse {
-    WorkerState state = WorkerState::starting;
-    u64 beats = 0;  // rises whenever the worker shows a sign of life
 };
 
 // Mines on one device. run() is the worker's thread; any other thread may use the rest.
@@ -55,7 +49,6 @@ public:
     const DeviceSlot& slot() const { return slot_; }
     WorkerStatus status() const;
     Tally tally() const;
-    Pulse pulse() const;
 
 private:
     // Work with its header built.
@@ -96,7 +89,7 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable_any resumed_;
     std::atomic<bool> paused_ = false;
-    Pulse pulse_;
+    WorkerState state_ = WorkerState::starting;
     Tally tally_;
     RateMeter meter_;
     u64 batch_size_ = 0;

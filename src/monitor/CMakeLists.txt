@@ -12,8 +12,8 @@ file(CONFIGURE OUTPUT dashboard.inc CONTENT "R\"page(@dashboard@)page\"" @ONLY)
 
 add_library(lodeminer_monitor STATIC
   card_table.cpp health.cpp heat_guard.cpp history.cpp host_info.cpp http_server.cpp metrics.cpp monitor.cpp
-  network.cpp nvml.cpp poll_loop.cpp reading.cpp sensors.cpp site.cpp snapshot.cpp socket.cpp status_json.cpp
-  text_commands.cpp text_records.cpp text_request.cpp text_server.cpp)
+  network.cpp nvml.cpp reading.cpp sensors.cpp site.cpp snapshot.cpp status_json.cpp
+  text_commands.cpp text_conversation.cpp text_records.cpp text_request.cpp)
 target_include_directories(lodeminer_monitor PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(lodeminer_monitor PUBLIC lodeminer_support Threads::Threads
                                         PRIVATE PkgConfig::microhttpd ${CMAKE_DL_LIBS})

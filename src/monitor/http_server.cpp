@@ -4,8 +4,12 @@
 #include <sys/socket.h>
 
 #include <array>
+#include <asio/experimental/awaitable_operators.hpp>
+#include <asio/posix/stream_descriptor.hpp>
 #include <deque>
 #include <stdexcept>
+
+#include "support/event_thread.hpp"
 
 namespace lodeminer::monitor {
 namespace {
@@ -49,24 +53,7 @@ public:
                                    MHD_OPTION_CONNECTION_MEMORY_LIMIT, max_header_memory, MHD_OPTION_END),
                   MHD_stop_daemon) {
         if (!daemon_) throw std::runtime_error("Cannot start the HTTP server on " + listener.endpoint.text());
-    }
-
-    Interest turn() {
-        MHD_run(daemon_.get());
-        const auto now = std::chrono::steady_clock::now();
-        while (!clients_.empty() &&
-               (clients_.size() > limits_.connections || now > clients_.front().deadline)) {
-            shutdown(clients_.front().socket, SHUT_RDWR);
-            clients_.pop_front();
-        }
-
-        const int events = MHD_get_daemon_info(daemon_.get(), MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
-        Interest interest{.sockets = {{.fd = events, .events = POLLIN}}};
-        if (!clients_.empty()) interest.timeout = sweep_interval;
-        if (unsigned long long due = 0; MHD_get_timeout(daemon_.get(), &due) == MHD_YES) {
-            interest.timeout = std::chrono::milliseconds{due};
-        }
-        return interest;
+        thread_.emplace(context_, serve(), limits.core_share);
     }
 
 private:
@@ -74,6 +61,33 @@ private:
         int socket;
         std::chrono::steady_clock::time_point deadline;
     };
+
+    asio::awaitable<void> serve() {
+        using namespace asio::experimental::awaitable_operators;
+        const int events = MHD_get_daemon_info(daemon_.get(), MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+        asio::posix::stream_descriptor traffic{context_, dup(events)};
+        while (true) {
+            MHD_run(daemon_.get());
+            end_old_connections();
+            co_await (traffic.async_wait(asio::posix::stream_descriptor::wait_read, asio::use_awaitable) ||
+                      async_sleep(longest_wait()));
+        }
+    }
+
+    void end_old_connections() {
+        const auto now = std::chrono::steady_clock::now();
+        while (!clients_.empty() &&
+               (clients_.size() > limits_.connections || now > clients_.front().deadline)) {
+            shutdown(clients_.front().socket, SHUT_RDWR);
+            clients_.pop_front();
+        }
+    }
+
+    std::chrono::milliseconds longest_wait() const {
+        unsigned long long due = 0;
+        if (MHD_get_timeout(daemon_.get(), &due) == MHD_YES) return std::chrono::milliseconds{due};
+        return std::chrono::milliseconds{clients_.empty() ? 60'000 : 250};
+    }
 
     static void on_connection(void* self, MHD_Connection* connection, void** /*context*/,
                               MHD_ConnectionNotificationCode event) {
@@ -116,12 +130,13 @@ private:
     bool loopback_;
     std::deque<Client> clients_;  // oldest first
     std::unique_ptr<MHD_Daemon, decltype(&MHD_stop_daemon)> daemon_;
+    asio::io_context context_;
+    std::optional<EventThread> thread_;
 };
 
 HttpServer::HttpServer(Listener listener, Site site, const Log& log, ClientLimits limits)
     : endpoint_(listener.endpoint),
-      daemon_(std::make_unique<Daemon>(std::move(listener), std::move(site), log, limits)),
-      loop_([this] { return daemon_->turn(); }, log) {}
+      daemon_(std::make_unique<Daemon>(std::move(listener), std::move(site), log, limits)) {}
 
 HttpServer::~HttpServer() = default;
 

@@ -4,8 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "monitor/poll_loop.hpp"
-#include "monitor/socket.hpp"
+#include "monitor/network.hpp"
 
 namespace lodeminer::monitor {
 
@@ -36,7 +35,6 @@ private:
 
     Endpoint endpoint_;
     std::unique_ptr<Daemon> daemon_;
-    PollLoop loop_;
 };
 
 }  // namespace lodeminer::monitor

@@ -8,7 +8,8 @@
 #include "monitor/health.hpp"
 #include "monitor/heat_guard.hpp"
 #include "monitor/site.hpp"
-#include "monitor/text_server.hpp"
+#include "monitor/text_conversation.hpp"
+#include "support/event_thread.hpp"
 
 namespace lodeminer::monitor {
 namespace {
@@ -48,13 +49,13 @@ struct Monitor::Parts {
         }
         if (settings.api) start_api(*settings.api);
         if (settings.http) start_http(*settings.http);
-        sampler.emplace([this] { return sample(); }, log);
+        sampler.emplace(timers, sample_regularly());
     }
 
     void start_api(const Endpoint& endpoint) {
         auto listener = try_to_listen(endpoint, "the API", "mining without it (-b names another port)", log);
         if (!listener) return;
-        api.emplace(std::move(*listener), settings.access, TextCommands{source, rig, log}, log);
+        api.emplace(std::move(*listener), text_api(settings.access, {source, rig, log}), log);
         log.info("API listening on {}", api->endpoint().text());
     }
 
@@ -74,7 +75,18 @@ struct Monitor::Parts {
         return now;
     }
 
-    Interest sample() {
+    asio::awaitable<void> sample_regularly() {
+        while (true) {
+            try {
+                sample();
+            } catch (const std::exception& error) {
+                log.warning("Monitoring: {}", error.what());
+            }
+            co_await async_sleep(std::min(settings.sensors.interval, std::chrono::milliseconds{1000}));
+        }
+    }
+
+    void sample() {
         // Asked first, so that the readings below are not from before it.
         const bool sensors_due = sensors.ready() || Clock::now() - started > settings.sensors.max_age;
         const Snapshot now = snapshot();
@@ -88,7 +100,6 @@ struct Monitor::Parts {
             last_table = Clock::now();
             for (const std::string& line : card_table(now)) log.write(LogLevel::info, line);
         }
-        return {.timeout = std::min(settings.sensors.interval, std::chrono::milliseconds{1000})};
     }
 
     const Settings settings;
@@ -102,10 +113,11 @@ struct Monitor::Parts {
     History history;
     HealthLog health_log{log};
     std::optional<HeatGuard> heat_guard;
+    asio::io_context timers;
     // Last, so that their threads stop first.
-    std::optional<TextServer> api;
+    std::optional<TcpServer> api;
     std::optional<HttpServer> http;
-    std::optional<PollLoop> sampler;
+    std::optional<EventThread> sampler;
 };
 
 Monitor::Monitor(const Settings& settings, const Log& log, Rig rig)

@@ -58,7 +58,7 @@ Endpoint parse_endpoint(std::string_view text, std::uint16_t default_port) {
         endpoint.address = host;
     }
     if (port) {
-        const auto number = parse_decimal<std::uint16_t>(*port);
+        const auto number = parse_number<std::uint16_t>(*port);
         if (!number) throw std::invalid_argument(fmt::format("'{}' is not a port from 0 to 65535", *port));
         endpoint.port = *number;
     }
@@ -73,7 +73,7 @@ AccessRule parse_rule(const std::string_view entry) {
     if (rule.access) rest.remove_prefix(2);
 
     const std::size_t slash = rest.find('/');
-    const auto bits = slash == rest.npos ? 32U : parse_decimal<unsigned>(rest.substr(slash + 1));
+    const auto bits = slash == rest.npos ? 32U : parse_number<unsigned>(rest.substr(slash + 1));
     std::string address{rest.substr(0, slash)};
     // A network may leave out its trailing zeros, as in 192.168.1/24.
     while (slash != rest.npos && std::ranges::count(address, '.') < 3) address += ".0";
@@ -88,10 +88,6 @@ AccessRule parse_rule(const std::string_view entry) {
 }
 
 }  // namespace
-
-std::string Endpoint::text() const {
-    return parse_ipv6(address) ? fmt::format("[{}]:{}", address, port) : fmt::format("{}:{}", address, port);
-}
 
 std::optional<Endpoint> parse_api_bind(std::string_view text) {
     const Endpoint endpoint = parse_endpoint(text, default_api_port);
@@ -108,7 +104,7 @@ bool is_loopback(const std::string& address) {
 
 bool names_loopback(std::string_view host) {
     const HostAndPort parts = split_port(trimmed(host));
-    return is_loopback(parts.host) && (!parts.port || parse_decimal<std::uint16_t>(*parts.port));
+    return is_loopback(parts.host) && (!parts.port || parse_number<std::uint16_t>(*parts.port));
 }
 
 bool is_public_name(std::string_view host) {

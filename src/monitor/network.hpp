@@ -6,22 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "support/tcp_server.hpp"
+
 // Where the servers listen and whom they serve. Each parser throws std::invalid_argument with a cause that
 // reads well after the option's name.
 namespace lodeminer::monitor {
 
 constexpr std::uint16_t default_api_port = 4068;
 constexpr std::uint16_t default_http_port = 4080;
-
-struct Endpoint {
-    std::string address = "127.0.0.1";  // numeric IPv4 or IPv6, without brackets
-    std::uint16_t port = 0;             // 0 lets the system choose
-    bool port_named = false;            // by the user, so that failing to get it is an error
-
-    // "127.0.0.1:4068" or "[::1]:4068".
-    std::string text() const;
-    bool operator==(const Endpoint&) const = default;
-};
 
 // The value of -b: ADDRESS:PORT, ADDRESS or PORT. Port 0 turns the API off, and gives no endpoint.
 std::optional<Endpoint> parse_api_bind(std::string_view text);

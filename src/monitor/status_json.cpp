@@ -8,11 +8,6 @@
 namespace lodeminer::monitor {
 namespace {
 
-template <class Value>
-Json or_null(const std::optional<Value>& value) {
-    return value ? Json{*value} : Json{};
-}
-
 Json shares_json(const ShareCounts& shares) {
     const Json::Members reasons{shares.reject_reasons.begin(), shares.reject_reasons.end()};
     return Json::object({{"accepted", shares.accepted},

@@ -64,7 +64,7 @@ bool TextRequest::is_unfinished(std::string_view text, bool came_at_once) {
 
 std::optional<std::size_t> TextRequest::index() const {
     if (argument.empty()) return std::nullopt;
-    return parse_decimal<std::size_t>(argument).value_or(SIZE_MAX);
+    return parse_number<std::size_t>(argument).value_or(SIZE_MAX);
 }
 
 }  // namespace lodeminer::monitor

@@ -1,6 +1,6 @@
 add_library(lodeminer_pool STATIC
-  client.cpp coinbase_job.cpp failover.cpp message.cpp payment_record.cpp pool.cpp pool_job.cpp reject_reasons.cpp
-  scoreboard.cpp session.cpp settings.cpp share_policy.cpp text.cpp url.cpp
+  client.cpp coinbase_job.cpp connection.cpp failover.cpp message.cpp payment_record.cpp pool.cpp pool_job.cpp
+  reject_reasons.cpp scoreboard.cpp session.cpp settings.cpp share_policy.cpp text.cpp url.cpp
   curl/curl_exchange.cpp curl/curl_stream.cpp curl/curl_transport.cpp curl/self_signed_watch.cpp curl/transfer.cpp
   http/block_courier.cpp http/block_template.cpp http/getwork_job.cpp http/getwork_session.cpp
   http/http_session.cpp http/proposal.cpp http/rpc.cpp http/saved_blocks.cpp http/solo_job.cpp

@@ -4,7 +4,6 @@
 
 #include "pool/curl/curl_transport.hpp"
 #include "pool/failover.hpp"
-#include "pool/share_queue.hpp"
 
 namespace lodeminer::pool {
 
@@ -13,10 +12,11 @@ class Client::Loop {
 public:
     using Command = std::function<void(Failover&)>;
 
-    Loop(Settings settings, std::vector<PoolSettings> pools, JobSink& jobs, Log log,
+    Loop(Settings settings, std::vector<PoolSettings> pools, JobSink& jobs, ShareQueue& shares, Log log,
          std::function<double()> hash_rate, Clock clock)
         : settings_(std::move(settings)),
           jobs_(jobs),
+          shares_(shares),
           log_(std::move(log)),
           hash_rate_(std::move(hash_rate)),
           clock_(std::move(clock)),
@@ -34,14 +34,15 @@ public:
     Outcome run(const std::stop_token& stop) {
         // Traffic and shares end a wait at once; this only sets how late a deadline may be noticed.
         constexpr std::chrono::milliseconds longest_wait{100};
-        const std::stop_callback wake_to_stop{stop, [this] { wake(); }};
+        const std::stop_callback wake_to_stop{stop, [this] { shares_.wake(); }};
         std::optional<Outcome> outcome;
         while (!outcome) {
+            shares_.clear_wake();
             // Read before the pass, so that shares posted before the request still go out.
             const bool stopping = stop.stop_requested();
             outcome = pass(clock_());
             if (stopping && !outcome) outcome = Outcome::stopped;
-            transport_.wait(outcome ? std::chrono::milliseconds{} : longest_wait);
+            transport_.wait(outcome ? std::chrono::milliseconds{} : longest_wait, shares_.wake_descriptor());
         }
         jobs_.withdraw();
         failover_.finish();
@@ -56,14 +57,8 @@ public:
     void command(Command command) {
         const std::scoped_lock lock{mutex_};
         commands_.push_back(std::move(command));
-        wake();
+        shares_.wake();
     }
-
-    void post(Share share) {
-        if (shares_.push(std::move(share))) wake();
-    }
-
-    void wake() { transport_.wake(); }
 
 private:
     // Input comes before shares, so that none is sent for a job that the pool has just voided.
@@ -89,7 +84,7 @@ private:
         for (unsigned count = 0; count < most_at_once; ++count) {
             if (!shares_.pop_if([&](const Share& share) { return failover_.offer(share, now); })) return;
         }
-        wake();
+        shares_.wake();
     }
 
     void report_dropped_shares(Time now) {
@@ -103,12 +98,12 @@ private:
 
     Settings settings_;
     JobSink& jobs_;
+    ShareQueue& shares_;
     const Log log_;
     const std::function<double()> hash_rate_;
     const Clock clock_;
     CurlTransport transport_;
     Failover failover_;
-    ShareQueue shares_;
     Time next_drop_report_;
 
     mutable std::mutex mutex_;
@@ -116,10 +111,10 @@ private:
     ClientStatus status_;
 };
 
-Client::Client(Settings settings, std::vector<PoolSettings> pools, JobSink& jobs, Log log,
+Client::Client(Settings settings, std::vector<PoolSettings> pools, JobSink& jobs, ShareQueue& shares, Log log,
                std::function<double()> hash_rate, Clock clock) {
     validate(settings, pools);
-    loop_ = std::make_unique<Loop>(std::move(settings), std::move(pools), jobs, std::move(log),
+    loop_ = std::make_unique<Loop>(std::move(settings), std::move(pools), jobs, shares, std::move(log),
                                    std::move(hash_rate), std::move(clock));
 }
 
@@ -146,9 +141,5 @@ void Client::reload(Settings settings, std::vector<PoolSettings> pools) {
     validate(settings, pools);
     loop_->reload(std::move(settings), std::move(pools));
 }
-
-void Client::post(Share share) { loop_->post(std::move(share)); }
-
-void Client::want_work() { loop_->wake(); }
 
 }  // namespace lodeminer::pool

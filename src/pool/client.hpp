@@ -9,6 +9,7 @@
 #include "lodeminer/status.hpp"
 #include "pool/clock.hpp"
 #include "pool/settings.hpp"
+#include "pool/share_queue.hpp"
 #include "support/log.hpp"
 
 namespace lodeminer::pool {
@@ -28,13 +29,13 @@ struct ClientStatus {
 // The main loop: keeps the best pool that works connected, hands its jobs to the devices and sends their
 // shares back. All members but run() may be called from any thread, before, during and after run(), and none
 // of them waits for the network.
-class Client final : public ShareSink {
+class Client {
 public:
     // `pools` is in order of preference. `hash_rate` gives the rig's rate for the share lines, and is called
     // by run(). `jobs` is not touched outside run(). Throws as validate() does.
-    Client(Settings settings, std::vector<PoolSettings> pools, JobSink& jobs, Log log,
+    Client(Settings settings, std::vector<PoolSettings> pools, JobSink& jobs, ShareQueue& shares, Log log,
            std::function<double()> hash_rate, Clock clock = std::chrono::steady_clock::now);
-    ~Client() override;
+    ~Client();
 
     // Call once. Returns promptly after a stop request, in any state, with the work withdrawn.
     Outcome run(const std::stop_token& stop);
@@ -51,9 +52,6 @@ public:
     // counts, and its connection unless that depends on what has changed. Throws as the constructor does, and
     // then changes nothing.
     void reload(Settings settings, std::vector<PoolSettings> pools);
-
-    void post(Share share) override;
-    void want_work() override;
 
 private:
     class Loop;

@@ -15,8 +15,8 @@ bool same_account(const PoolSettings& left, const PoolSettings& right) {
 
 }  // namespace
 
-Failover::Failover(const Surroundings& surroundings, std::vector<PoolSettings> pools)
-    : surroundings_(surroundings), courier_(surroundings.settings, surroundings.log) {
+Failover::Failover(const Services& services, std::vector<PoolSettings> pools)
+    : services_(services), courier_(services.settings, services.log) {
     replace_pools(std::move(pools));
 }
 
@@ -57,18 +57,17 @@ void Failover::choose_feeder() {
     if (std::exchange(feeder_, best) != best && best != nullptr) start_feeding(*best);
     if (best == nullptr && devices_ == Devices::fed) {
         devices_ = Devices::paused;
-        surroundings_.jobs.withdraw();
-        surroundings_.log.warning("No live work: mining is paused until a pool sends a job");
+        services_.jobs.withdraw();
+        services_.log.warning("No live work: mining is paused until a pool sends a job");
     }
 }
 
 void Failover::start_feeding(Pool& pool) {
     if (std::exchange(current_, index_of(pool)) != index_of(pool)) {
         const bool stratum = pool.settings().url.protocol == Protocol::stratum;
-        surroundings_.log.notice("Switch to {} pool {}: {}", stratum ? "stratum" : "HTTP", current_,
-                                 pool.name());
+        services_.log.notice("Switch to {} pool {}: {}", stratum ? "stratum" : "HTTP", current_, pool.name());
     } else if (devices_ == Devices::paused) {
-        surroundings_.log.notice("Mining resumes on {}", pool.name());
+        services_.log.notice("Mining resumes on {}", pool.name());
     }
     devices_ = Devices::fed;
     pool.start_feeding();
@@ -90,14 +89,14 @@ void Failover::tend_connections(Time now) {
 }
 
 bool Failover::limit_ends_run() {
-    const std::optional<u64> shares_limit = surroundings_.settings.shares_limit;
+    const std::optional<u64> shares_limit = services_.settings.shares_limit;
     if (shares_limit && answered_shares() >= *shares_limit) {
-        surroundings_.log.notice("Shares limit of {} reached", *shares_limit);
+        services_.log.notice("Shares limit of {} reached", *shares_limit);
         return true;
     }
     Pool& current = *pools_[current_];
     if (!current.turn_is_over()) return false;
-    surroundings_.log.notice("The time or shares limit of {} is reached", current.name());
+    services_.log.notice("The time or shares limit of {} is reached", current.name());
     Pool& next = *listed_from(current_ + 1).front();
     current.begin_turn();
     prefer(next);
@@ -110,7 +109,7 @@ std::optional<Outcome> Failover::give_up() const {
     if (!std::ranges::all_of(pools, [](Pool* pool) { return pool->refused() || pool->out_of_retries(); })) {
         return std::nullopt;
     }
-    surroundings_.log.error("Giving up: no pool can be reached, and the retries (-r) are used up");
+    services_.log.error("Giving up: no pool can be reached, and the retries (-r) are used up");
     return Outcome::unreachable;
 }
 
@@ -123,7 +122,7 @@ u64 Failover::answered_shares() const {
 bool Failover::offer(const Share& share, Time now) {
     const auto owner = std::ranges::find(pools_, job_of(share).pool_id(), &Pool::id);
     if (owner == pools_.end()) return true;
-    if (const std::optional<u64> limit = surroundings_.settings.shares_limit; limit && job_of(share).live()) {
+    if (const std::optional<u64> limit = services_.settings.shares_limit; limit && job_of(share).live()) {
         if (answered_shares() + (*owner)->awaited_shares() >= *limit) return false;
     }
     return (*owner)->offer(share, now);
@@ -174,7 +173,7 @@ std::unique_ptr<Pool> Failover::reuse_or_make(PoolSettings settings) {
     const auto known = std::ranges::find_if(
         pools_, [&](const auto& pool) { return same_account(pool->settings(), settings); });
     if (known == pools_.end())
-        return std::make_unique<Pool>(surroundings_, courier_, next_id_++, std::move(settings));
+        return std::make_unique<Pool>(services_, courier_, next_id_++, std::move(settings));
     std::unique_ptr<Pool> pool = std::move(*known);
     pools_.erase(known);
     pool->update(std::move(settings));
@@ -204,8 +203,8 @@ void Failover::reload(const Settings& before, std::vector<PoolSettings> pools) {
     const auto payout = [](const Settings& settings) {
         return std::tie(settings.coinbase_address, settings.coinbase_signature, settings.getblocktemplate);
     };
-    const bool has_new_route = surroundings_.settings.transport != before.transport;
-    const bool has_new_payout = payout(surroundings_.settings) != payout(before);
+    const bool has_new_route = services_.settings.transport != before.transport;
+    const bool has_new_payout = payout(services_.settings) != payout(before);
     for (const auto& pool : pools_) {
         if (has_new_route || (has_new_payout && pool->settings().url.protocol == Protocol::http))
             pool->reconnect();

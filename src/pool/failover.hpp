@@ -14,7 +14,7 @@ namespace lodeminer::pool {
 class Failover {
 public:
     // At least one pool is enabled.
-    Failover(const Surroundings& surroundings, std::vector<PoolSettings> pools);
+    Failover(const Services& services, std::vector<PoolSettings> pools);
 
     // Gives an outcome when the run is over.
     std::optional<Outcome> advance(Time now);
@@ -27,7 +27,7 @@ public:
     // pool.
     void switch_pool(std::optional<std::size_t> index);
     void set_url(const ParsedUrl& url, const ShareCounts& earlier_shares);
-    // `before` is what the settings in the surroundings were until now.
+    // `before` is what the settings in the services were until now.
     void reload(const Settings& before, std::vector<PoolSettings> pools);
 
     ClientStatus status(Time now) const;
@@ -49,7 +49,7 @@ private:
     std::optional<Outcome> give_up() const;
     u64 answered_shares() const;
 
-    Surroundings surroundings_;
+    Services services_;
     BlockCourier courier_;
     std::vector<std::unique_ptr<Pool>> pools_;
     u64 next_id_ = 0;

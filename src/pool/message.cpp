@@ -38,14 +38,6 @@ void check_shape(std::string_view text, std::size_t max_values) {
 }
 
 // Nothing unless all of the text is a finite number.
-template <class Number>
-std::optional<Number> number_in(std::string_view text) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc{} && end == text.end() && std::isfinite(number) ? std::optional{number}
-                                                                              : std::nullopt;
-}
-
 // jansson refuses a whole text for one number that it cannot hold, or one byte that is not UTF-8. Here such
 // numbers are put in quotes, and every byte outside ASCII becomes a question mark.
 std::string within_janssons_limits(std::string_view text) {
@@ -58,8 +50,8 @@ std::string within_janssons_limits(std::string_view text) {
             text.substr(0, text.front() == '\\' ? 2 : std::max<std::size_t>(digits, 1));
         const bool is_number = digits > 1;
         const bool fits = token.find_first_of(".Ee") == token.npos
-                              ? number_in<std::int64_t>(token).has_value()
-                              : number_in<double>(token).has_value();
+                              ? parse_number<std::int64_t>(token).has_value()
+                              : parse_number<double>(token).has_value();
         if (token == "\"") in_string = !in_string;
         if (is_number && !fits) {
             mended += fmt::format("\"{}\"", token);
@@ -113,7 +105,7 @@ std::optional<bool> read_flag(const Json& value) {
 
 double read_number(const Json& value) {
     const std::optional<double> quoted =
-        value.is_string() ? number_in<double>(trimmed(value.string())) : std::nullopt;
+        value.is_string() ? parse_number<double>(trimmed(value.string())) : std::nullopt;
     return quoted ? *quoted : value.number();
 }
 
@@ -122,7 +114,7 @@ u64 read_integer(const Json& value, u64 least, u64 most) {
     const std::string digits = value.is_string()    ? std::string{trimmed(value.string())}
                                : value.is_integer() ? value.dump()
                                                     : fmt::format("{:.15g}", value.number());
-    const std::optional<u64> number = parse_decimal<u64>(digits);
+    const std::optional<u64> number = parse_number<u64>(digits);
     if (!number || *number < least || *number > most) {
         throw std::invalid_argument(fmt::format("{:.40} is not from {} to {}", digits, least, most));
     }

@@ -65,7 +65,7 @@ private:
 
 inline const PoolJob& job_of(const Share& share) { return static_cast<const PoolJob&>(*share.job); }
 
-// A header whose merkle root and nonce are zero. `roots` is empty or phi2's 64 bytes.
+// A header whose merkle root and nonce are zero. `roots` is empty or 64 bytes.
 Header make_header(u32 version, const Digest& previous_block, u32 time, u32 bits, ByteView roots = {});
 
 Digest previous_block(const Header& header);

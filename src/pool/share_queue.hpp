@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/eventfd.h>
+
 #include <deque>
 #include <functional>
 #include <mutex>
@@ -7,23 +9,32 @@
 
 #include "pool/limits.hpp"
 #include "pool/pool_job.hpp"
+#include "support/descriptor.hpp"
 
 namespace lodeminer::pool {
 
 // Shares on their way from any number of workers to the one main loop. Blocks go first, and have room of
 // their own. When it is full, new ones are dropped.
-class ShareQueue {
+class ShareQueue final : public ShareSink {
 public:
-    // True if the main loop may be asleep.
-    bool push(Share share) {
+    void post(Share share) override {
         std::deque<Share>& lane = lane_of(share);
         const std::scoped_lock lock{mutex_};
         if (lane.size() >= limits::queued_shares) {
             ++dropped_;
-            return false;
+            return;
         }
         lane.push_back(std::move(share));
-        return lane.size() == 1;
+        if (lane.size() == 1) wake();
+    }
+    void want_work() override { wake(); }
+
+    // Makes the descriptor readable, on which the main loop sleeps, until it calls clear_wake().
+    void wake() const { eventfd_write(wake_.get(), 1); }
+    int wake_descriptor() const { return wake_.get(); }
+    void clear_wake() const {
+        eventfd_t count = 0;
+        eventfd_read(wake_.get(), &count);
     }
 
     // Shows the next share to `take`, and removes it if that returns true. False if none was removed.
@@ -51,6 +62,7 @@ private:
         return job_of(share).solves_block(share.solution.digest) ? blocks_ : shares_;
     }
 
+    const Descriptor wake_{checked(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC), "eventfd")};
     std::mutex mutex_;
     std::deque<Share> blocks_;
     std::deque<Share> shares_;

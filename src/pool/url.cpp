@@ -105,7 +105,7 @@ Url locate(std::string_view location, unsigned default_port) {
     parsed.set(fmt::format("http://{}", location));
     Url url;
     url.host = lower_case(parsed.get(CURLUPART_HOST));
-    url.port = parse_decimal<unsigned>(parsed.get(CURLUPART_PORT)).value_or(default_port);
+    url.port = parse_number<unsigned>(parsed.get(CURLUPART_PORT)).value_or(default_port);
     if (url.port == 0) throw std::invalid_argument("the URL needs a port from 1 to 65535, as in host:3333");
     url.path = parsed.path_and_query();
     return url;

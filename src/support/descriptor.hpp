@@ -2,9 +2,17 @@
 
 #include <unistd.h>
 
+#include <cerrno>
+#include <system_error>
 #include <utility>
 
 namespace lodeminer {
+
+// Returns `result` unless it is negative, as a failed system call's is: then throws std::system_error.
+inline int checked(int result, const char* call) {
+    if (result < 0) throw std::system_error(errno, std::generic_category(), call);
+    return result;
+}
 
 // Owns a file descriptor.
 class Descriptor {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -79,5 +80,10 @@ private:
 
     std::shared_ptr<json_t> value_;
 };
+
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+    return value ? Json{*value} : Json{};
+}
 
 }  // namespace lodeminer

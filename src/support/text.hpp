@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <cmath>
 #include <concepts>
 #include <optional>
 #include <string>
@@ -14,12 +15,13 @@ std::string lower_case(std::string_view text);
 // Without blanks and line ends at either end.
 std::string_view trimmed(std::string_view text);
 
-// The number that all of `text` spells in decimal digits, if the type can hold it.
-template <std::unsigned_integral Number>
-std::optional<Number> parse_decimal(std::string_view text) {
-    Number number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc{} && end == text.end() ? std::optional{number} : std::nullopt;
+// The number that all of `text` spells, if the type can hold it and it is finite. Integers may name a base.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text, std::same_as<int> auto... base) {
+    Number number{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
+    return error == std::errc{} && end == text.end() && std::isfinite(number) ? std::optional{number}
+                                                                              : std::nullopt;
 }
 
 }  // namespace lodeminer

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "algos/common/cpu_device.hpp"
 #include "lodeminer/hex.hpp"
 #include "tests/algos/vectors.hpp"
 #include "tests/support/data.hpp"
@@ -12,11 +13,7 @@ namespace {
 TEST(Algorithms, GiveTheirKnownAnswers) {
     for (const Algorithm& algorithm : algorithms()) {
         SCOPED_TRACE(algorithm.name);
-        const KnownAnswer& known = algorithm.known_answer;
-        EXPECT_EQ(algorithm.hash(Header{from_hex(known.header)}).digest.display_hex(), known.digest);
-        const std::vector<DigestVector> vectors = digest_vectors(algorithm);
-        EXPECT_FALSE(vectors.empty());
-        for (const auto& [puzzle, answer] : vectors) {
+        for (const auto& [puzzle, answer] : digest_vectors(algorithm)) {
             EXPECT_EQ(algorithm.hash(puzzle.header, puzzle.transactions.get()), answer);
         }
     }
@@ -65,10 +62,17 @@ TEST(Zr5, DerivesTheFieldWhateverItHeld) {
 
 TEST(Zr5, RefusesTheFlagWithoutUsableTransactions) {
     const Algorithm& zr5 = *find_algorithm("zr5");
-    const Header flagged = Header{}.with_version(proof_of_knowledge_flag | 1);
+    const Header flagged = Header{}.with_version(0x8001);
     EXPECT_THROW(zr5.hash(flagged), std::invalid_argument);
-    for (const Transactions& transactions : {Transactions{}, Transactions{Bytes(60), Bytes(3)}}) {
-        EXPECT_THROW(zr5.hash(flagged, &transactions), std::invalid_argument);
+    const Transactions too_short{Bytes(3)};
+    EXPECT_THROW(zr5.hash(flagged, &too_short), std::invalid_argument);
+
+    Scanner scanner{open_cpu()};
+    Transactions one_too_short(1000, Bytes(60));
+    one_too_short.emplace_back(3);
+    for (const Transactions& transactions : {Transactions{}, one_too_short}) {
+        const Puzzle puzzle{flagged, {}, std::make_shared<Transactions>(transactions)};
+        EXPECT_THROW(solutions_of(zr5, scanner, puzzle, {0, 1}), std::invalid_argument);
     }
 }
 

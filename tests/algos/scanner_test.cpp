@@ -3,46 +3,41 @@
 
 #include <queue>
 
-#include "algos/cpu_device.hpp"
+#include "algos/families.hpp"
+#include "tests/algos/forwarding_device.hpp"
 #include "tests/algos/vectors.hpp"
 
 namespace lodeminer::test {
 namespace {
 
 // The CPU, with each batch's candidates passed through a function first.
-class MeddlingDevice final : public Device {
+class MeddlingDevice final : public ForwardingDevice {
 public:
     using Meddle = std::function<void(NonceRange, Candidates&)>;
 
     MeddlingDevice(u64 alignment, Meddle meddle) : alignment_(alignment), meddle_(std::move(meddle)) {}
 
-    void prepare(const Chain& chain, const Puzzle& puzzle) override {
+    void prepare(const Puzzle& puzzle) override {
         EXPECT_TRUE(batches_.empty());
-        cpu_->prepare(chain, puzzle);
+        ForwardingDevice::prepare(puzzle);
     }
-    u64 max_batch() const override { return cpu_->max_batch(); }
     u64 batch_alignment() const override { return alignment_; }
 
     void start(NonceRange nonces) override {
         EXPECT_FALSE(nonces.empty());
         EXPECT_LT(batches_.size(), max_batches_in_flight);
         batches_.push(nonces);
-        cpu_->start(nonces);
+        ForwardingDevice::start(nonces);
     }
 
     Candidates finish() override {
-        Candidates candidates = cpu_->finish();
+        Candidates candidates = ForwardingDevice::finish();
         meddle_(batches_.front(), candidates);
         batches_.pop();
         return candidates;
     }
 
-    std::vector<Digest> digests(const Chain& chain, const Puzzle& puzzle, NonceRange nonces) override {
-        return cpu_->digests(chain, puzzle, nonces);
-    }
-
 private:
-    std::unique_ptr<Device> cpu_ = open_cpu();
     std::queue<NonceRange> batches_;
     u64 alignment_;
     Meddle meddle_;

@@ -1,6 +1,5 @@
 #include "tests/algos/vectors.hpp"
 
-#include "algos/reference.hpp"
 #include "lodeminer/hex.hpp"
 #include "tests/support/data.hpp"
 
@@ -9,7 +8,7 @@ namespace {
 
 // Algorithms that differ only towards a pool share their vectors.
 bool serves(const Json& entry, const Algorithm& algorithm) {
-    return find_algorithm(entry["algo"].string())->chain == algorithm.chain;
+    return find_algorithm(entry["algo"].string())->check == algorithm.check;
 }
 
 Puzzle puzzle_of(const Json& entry, const Json& file) {
@@ -34,7 +33,9 @@ std::shared_ptr<const Transactions> transactions_of(const Json& list) {
 
 std::vector<DigestVector> digest_vectors(const Algorithm& algorithm) {
     static const Json file = read_data("algorithms.json");
-    std::vector<DigestVector> vectors;
+    const Header known{from_hex(algorithm.known_answer.header)};
+    std::vector<DigestVector> vectors{
+        {{known}, {known, Digest::from_display_hex(algorithm.known_answer.digest)}}};
     for (const Json& entry : file["vectors"].items()) {
         if (!serves(entry, algorithm)) continue;
         const Puzzle puzzle = puzzle_of(entry, file);
@@ -79,7 +80,7 @@ std::vector<Solution> reference_solutions(const Algorithm& algorithm, const Puzz
                                           NonceRange nonces) {
     std::vector<Solution> found;
     for (u64 nonce = nonces.begin; nonce < nonces.end; ++nonce) {
-        const Solution solution = evaluate(algorithm.chain, puzzle, nonce);
+        const Solution solution = check_nonce(algorithm.check, puzzle, nonce);
         if (puzzle.target.met_by(solution.digest)) found.push_back(solution);
     }
     return found;

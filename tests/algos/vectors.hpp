@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "support/json.hpp"
 
 // The known answers in tests/data, in the program's own types.
@@ -22,6 +22,7 @@ struct ScanVector {
     u32 borderline_nonce = 0;
 };
 
+// The algorithm's own known answer comes first.
 std::vector<DigestVector> digest_vectors(const Algorithm& algorithm);
 std::vector<ScanVector> scan_vectors(const Algorithm& algorithm);
 

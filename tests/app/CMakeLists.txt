@@ -1,7 +1,7 @@
 # The whole miner on pretend GPUs.
 add_executable(lodeminer-pretend ${PROJECT_SOURCE_DIR}/src/app/main.cpp)
-target_link_libraries(lodeminer-pretend PRIVATE lodeminer_app lodeminer_cuda_emulated)
-set_target_properties(lodeminer-pretend PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(lodeminer-pretend PRIVATE lodeminer_app)
+set_target_properties(lodeminer-pretend PROPERTIES PRETEND_GPUS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_library(app_test_support STATIC program.cpp)
 target_link_libraries(app_test_support PUBLIC lodeminer_demo lodeminer_test_vectors monitor_test_support)

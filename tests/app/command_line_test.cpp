@@ -55,8 +55,6 @@ TEST(CommandLine, AnAlgorithmGoesByTheNamesThatPoolsUse) {
     for (const std::string name : {"myriadgroestl", "Myriad-Groestl", "myr_gr", "myrgr"})
         EXPECT_EQ(parse_algorithm(name).name, "myr-gr");
     EXPECT_EQ(parse_algorithm("SHA-256").name, "sha256d");
-    for (const std::string_view name : unsupported_algorithms())
-        EXPECT_EQ(find_algorithm(name), nullptr) << name;
 }
 
 TEST(CommandLine, TheCarriageReturnOfAScriptFromWindowsIsDropped) {

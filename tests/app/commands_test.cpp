@@ -41,7 +41,7 @@ TEST(Hash, PrintsTheDigestAloneWithoutAGpu) {
 
 TEST(Hash, SaysWhenTransactionsAreMissingOrDoNotFit) {
     const Scratch scratch;
-    Puzzle flagged{Header{}.with_version(proof_of_knowledge_flag)};
+    Puzzle flagged{Header{}.with_version(0x8000)};
     Program missing{header_options("zr5", "--hash", flagged, scratch)};
     EXPECT_EQ(missing.exit_code(), 1);
     EXPECT_THAT(missing.errors(), HasSubstr("--txs FILE"));

@@ -6,8 +6,8 @@
 
 #include "app/commands/transactions_file.hpp"
 #include "loading.hpp"
-#include "monitor/socket.hpp"
 #include "scratch.hpp"
+#include "support/tcp_server.hpp"
 
 namespace lodeminer::app {
 namespace {
@@ -114,7 +114,7 @@ TEST_F(ConfigFileTest, AFileThatCannotBeReadSaysWhy) {
 TEST_F(ConfigFileTest, TheDefaultFileIsReadOnlyWhenThereIsNoPool) {
     const auto name_for = [file = scratch.write("ccminer.conf", two_pools)](const std::string& options) {
         return load_settings({.arguments = words_of("lodeminer " + options), .default_config_file = file})
-            .settings.config.name;
+            .settings.files.config.name;
     };
     EXPECT_EQ(name_for("-q"), scratch.path("ccminer.conf"));
     EXPECT_EQ(name_for("-a phi -o a:1"), "");
@@ -122,23 +122,23 @@ TEST_F(ConfigFileTest, TheDefaultFileIsReadOnlyWhenThereIsNoPool) {
 }
 
 // Answers one request, and returns it.
-std::string serve(const monitor::Listener& listener, const std::string& status, std::string_view body) {
+std::string serve(const Listener& listener, const std::string& status, std::string_view body) {
     const auto await = [](const Descriptor& socket) {
         pollfd source{socket.get(), POLLIN, 0};
         poll(&source, 1, 60'000);
     };
     await(listener.socket);
-    const monitor::Connection client = monitor::accept_client(listener).value();
-    await(client.socket);
+    const Descriptor client{accept(listener.socket.get(), nullptr, nullptr)};
+    await(client);
     std::string request(4096, '\0');
-    request.resize(recv(client.socket.get(), request.data(), request.size(), 0));
+    request.resize(recv(client.get(), request.data(), request.size(), 0));
     const std::string reply = "HTTP/1.0 " + status + "\r\n\r\n" + std::string{body};
-    send(client.socket.get(), reply.data(), reply.size(), MSG_NOSIGNAL);
+    send(client.get(), reply.data(), reply.size(), MSG_NOSIGNAL);
     return request;
 }
 
 TEST_F(ConfigFileTest, CanComeFromAUrl) {
-    const monitor::Listener listener = monitor::listen_on({}, "a test");
+    const Listener listener = listen_on({}, "a test");
     const std::string address = listener.endpoint.text() + "/rig.json";
     auto request = std::async(std::launch::async, serve, std::cref(listener), "200 OK", two_pools);
     EXPECT_THAT(logins("-c http://" + address), ElementsAre("a me hunter2 skein", "b other hunter2 phi"));

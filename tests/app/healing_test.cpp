@@ -70,7 +70,9 @@ TEST_F(Healing, EachCudaCallMayFailOnce) {
         "cudaMalloc cudaMallocHost cudaMemcpy cudaMemsetAsync cudaStreamCreateWithFlags "
         "cudaLaunchKernelEx cudaStreamSynchronize "
         "cudaFuncSetAttribute cudaOccupancyMaxActiveBlocksPerMultiprocessor");
-    for (const std::string& call : calls) mine("error " + call + " 1 0", true, "-d 1 --shares-limit 1");
+    const demo::StratumPool tribus = easy_pool("tribus", 64);
+    for (const std::string& call : calls)
+        mine("error " + call + " 1 0", true, "-d 1 --shares-limit 1 -a tribus", tribus.url());
     // These two also wait for their tables, before any batch.
     calls.insert(calls.end(), 2, "cudaStreamSynchronize");
     const demo::StratumPool zr5 = easy_pool("zr5", 16);
@@ -185,17 +187,17 @@ TEST_F(Healing, AnOutputThatIsFullOrClosedStopsNeitherMiningNorRestarts) {
 }
 
 TEST_F(Healing, ARestartDoesWithoutAPortOrALogFileThatIsNoLongerToBeHad) {
-    const monitor::Endpoint api = free_endpoint();
+    const Endpoint api = free_endpoint();
     const std::string file = scratch.path("rig.log");
     Program& program = mine("", false, fmt::format("-b {} --log-file {}", api.text(), file));
     ASSERT_TRUE(program.prints("GPU #0: Pretend"));
     const pid_t miner = program.miner_pid();
     program.send(SIGSTOP);
     kill(miner, SIGKILL);
-    std::optional<monitor::Listener> rival;
+    std::optional<Listener> rival;
     ASSERT_TRUE(eventually([&] {
         try {
-            rival.emplace(monitor::listen_on(api, "a test"));
+            rival.emplace(listen_on(api, "a test"));
             return true;
         } catch (const std::system_error&) {
             return false;

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <csignal>
+#include <fstream>
 
 #include "program.hpp"
 #include "tests/monitor/helpers.hpp"
@@ -55,7 +56,7 @@ TEST_F(Mining, EndsAtItsLimitsAndLogsToAFile) {
 }
 
 TEST_F(Mining, EachWayOfFailingHasItsCodeAndCause) {
-    const monitor::Listener taken = monitor::listen_on({}, "a test");
+    const Listener taken = listen_on({}, "a test");
     const auto expect = [](Program&& program, int code, const std::string& cause) {
         EXPECT_EQ(program.exit_code(), code) << cause;
         EXPECT_THAT(program.output() + program.errors(), ContainsRegex(cause));
@@ -99,6 +100,25 @@ TEST_F(Mining, SighupChangesThePoolForGoodAndABadFileChangesNothing) {
     kill(program.miner_pid(), SIGKILL);
     EXPECT_TRUE(program.prints("Starting on " + other.url(), 2));
     EXPECT_EQ(pool.counts().connections, 1U);
+}
+
+TEST_F(Mining, EachChildHasTheProgramsNameAndWhatPipesGaveOnce) {
+    const auto pipe_with = [&](const std::string& name, const std::string& text) {
+        const std::string path = scratch.write(name, "");
+        std::filesystem::remove(path);
+        EXPECT_EQ(mkfifo(path.c_str(), 0600), 0);
+        return std::pair{path, std::jthread{[path, text] { std::ofstream{path} << text; }}};
+    };
+    const auto password = pipe_with("password", "hunter2");
+    const auto config = pipe_with("rig.json", Json::object({{"algo", "skein"}, {"url", pool.url()}}).dump());
+    Program program{"--watchdog 0 -u me --pass-file " + password.first + " -c " + config.first};
+    for (int child = 1; child <= 2; ++child) {
+        ASSERT_TRUE(program.prints("Stratum difficulty set", child));
+        std::string name;
+        std::ifstream{fmt::format("/proc/{}/comm", program.miner_pid())} >> name;
+        EXPECT_EQ(name, "lodeminer-prete");
+        kill(program.miner_pid(), SIGKILL);
+    }
 }
 
 TEST_F(Mining, SighupNamesWhatItCannotApplyAndASlowFileHoldsNothingUp) {
@@ -180,7 +200,7 @@ TEST_F(Mining, LongAfterItsTerminalHasClosedSighupReloads) {
 
 TEST_F(Mining, TheApiSwitchesPoolsAndQuits) {
     const demo::StratumPool other = easy_pool("skein");
-    const monitor::Endpoint api = free_endpoint();
+    const Endpoint api = free_endpoint();
     Program program{options(fmt::format("-o {} --api-remote -b {}", other.url(), api.text()))};
     ASSERT_TRUE(program.prints("(yes!)"));
     EXPECT_THAT(ask(api, "summary"), HasSubstr("ALGO=skein;GPUS=1;"));
@@ -193,7 +213,7 @@ TEST_F(Mining, TheApiSwitchesPoolsAndQuits) {
 
 TEST_F(Mining, APoolSetThroughTheApiKeepsItsPlaceAndItsSharesOverARestart) {
     const demo::StratumPool other = easy_pool("skein");
-    const monitor::Endpoint api = free_endpoint();
+    const Endpoint api = free_endpoint();
     Program program{options("--http 0 --max-log-rate 1 --api-remote -b " + api.text())};
     const auto accepted = [&] {
         const Json count = program.status()["pools"][1]["shares"]["accepted"];

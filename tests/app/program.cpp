@@ -135,7 +135,7 @@ demo::StratumPool easy_pool(std::string_view algorithm, double hashes_per_share)
     }};
 }
 
-monitor::Endpoint free_endpoint() { return monitor::listen_on({}, "a test").endpoint; }
+Endpoint free_endpoint() { return listen_on({}, "a test").endpoint; }
 
 bool is_running(pid_t pid) { return parent_of(fmt::format("/proc/{}", pid)) != 0; }
 

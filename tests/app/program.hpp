@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "demo/stratum_pool.hpp"
 #include "monitor/network.hpp"
 #include "scratch.hpp"
@@ -60,7 +60,7 @@ private:
 demo::StratumPool easy_pool(std::string_view algorithm, double hashes_per_share = 2048);
 
 // One that was free a moment ago.
-monitor::Endpoint free_endpoint();
+Endpoint free_endpoint();
 
 bool is_running(pid_t pid);
 

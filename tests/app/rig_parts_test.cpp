@@ -1,12 +1,11 @@
 #include <gmock/gmock.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <limits>
 
 #include "app/devices.hpp"
 #include "app/logging.hpp"
-#include "app/miner/ledger.hpp"
+#include "app/miner/checkpoint.hpp"
+#include "app/miner/orders.hpp"
 #include "app/miner/supervisor.hpp"
 #include "app/process.hpp"
 
@@ -76,8 +75,8 @@ TEST(Devices, KeepTheirNumbersWhenOneVanishesBetweenRestarts) {
     EXPECT_EQ(slots[1].batch_size, 1U << 20);
 }
 
-TEST(Conduct, ACardWaitsLongerEachTimeAndIsThenLeftOut) {
-    Conduct card;
+TEST(FaultHistory, ACardWaitsLongerEachTimeAndIsThenLeftOut) {
+    FaultHistory card;
     std::chrono::milliseconds now = 0s;
     EXPECT_TRUE(card.may_start(now));
     for (const std::chrono::seconds wait : {1s, 2s, 4s, 8s}) {
@@ -85,7 +84,7 @@ TEST(Conduct, ACardWaitsLongerEachTimeAndIsThenLeftOut) {
         EXPECT_FALSE(card.may_start(now + wait - 1ms));
         EXPECT_TRUE(card.may_start(now += wait));
     }
-    Conduct reformed = card;
+    FaultHistory reformed = card;
     reformed.add_fault(now + 11min);
     EXPECT_EQ(reformed.back_off(), 1s);
     card.add_fault(now);
@@ -93,69 +92,72 @@ TEST(Conduct, ACardWaitsLongerEachTimeAndIsThenLeftOut) {
     EXPECT_FALSE(card.may_start(now + 24h));
 }
 
-TEST(Ledger, SurvivesAsOneLineOfText) {
-    const Ledger ledger{
+TEST(Checkpoint, SurvivesAsOneLineOfText) {
+    const Checkpoint checkpoint{
         .workers = {{twenty_cards()[3], {2, 1500ms}, u64{1} << 62, 7, 1}, {}},
         .pools = {{5, 4, 6, 3, 2, 1e20, std::numeric_limits<double>::infinity(), {{"a\n\"b", 4}}}},
         .reloaded_config = "{\n}",
         .ordered_pool = 1};
-    const std::string text = ledger.text();
+    const std::string text = checkpoint.text();
     EXPECT_EQ(text.find('\n'), std::string::npos);
-    const Ledger read = Ledger::from_text(text);
+    const Checkpoint read = Checkpoint::from_text(text);
     EXPECT_EQ(read.text(), text);
     EXPECT_EQ(read.workers.at(0).hashes, u64{1} << 62);
-    EXPECT_EQ(read.workers.at(0).conduct.back_off(), 2s);
-    EXPECT_EQ(read.pools.at(0).reject_reasons, ledger.pools[0].reject_reasons);
+    EXPECT_EQ(read.workers.at(0).faults.back_off(), 2s);
+    EXPECT_EQ(read.pools.at(0).reject_reasons, checkpoint.pools[0].reject_reasons);
 }
 
-[[noreturn]] void supervise_and_exit(const std::function<ExitCode(const Lifeline&)>& child,
-                                     unsigned silent_rounds = 60'000) {
-    exit_now(supervise({child, tell_user, 2ms, silent_rounds}));
+// The child is a shell script. It has read its briefing, and `$socket` is its connection.
+[[noreturn]] void supervise_and_exit(const std::string& script, unsigned silent_rounds = 60'000,
+                                     std::chrono::milliseconds round = 2ms) {
+    const std::string start = R"(
+        socket=$LODEMINER_SUPERVISOR
+        for line in supervisor name restarts crash checkpoint orders; do read -r -u "$socket" "$line"; done
+        if [[ $crash ]]; then echo "$crash" >&2; exit; fi
+    )";
+    exit_now(supervise({"/bin/bash", {"bash", "-c", start + script}, "the orders", round, silent_rounds}));
 }
 
-TEST(SupervisorDeathTest, HandsEachChildTheLastWholeReport) {
-    const std::string long_report(200'000, 'x');
-    const auto child = [&](const Lifeline& lifeline) {
-        if (lifeline.restarts() == 0) lifeline.report("first");
-        if (lifeline.restarts() == 0) lifeline.report(long_report);
-        if (lifeline.restarts() == 1) raise(SIGKILL);
-        if (lifeline.restarts() < 10) Lifeline::restart();
-        return lifeline.memento() == long_report + '\n' ? ExitCode::pools_unreachable : ExitCode::usage;
-    };
+TEST(SupervisorDeathTest, HandsEachChildTheOrdersAndTheLastWholeCheckpoint) {
+    const std::string child = R"(
+        long=$(printf %0300000d 7)
+        if ((restarts == 0)); then printf 'first\n%s\nunfinished' "$long" >&"$socket"; fi
+        if ((restarts == 1)); then kill -KILL $$; fi
+        if ((restarts < 4)); then exit 75; fi
+        [[ $checkpoint == "$long" && $orders == "the orders" && $supervisor == "$PPID" ]] && exit 2)";
     EXPECT_EXIT(supervise_and_exit(child), ExitedWithCode(2), "ended with 'Killed'; restarting");
 }
 
 TEST(SupervisorDeathTest, KillsASilentChildAndAtLastGivesUp) {
-    const auto child = [](const Lifeline&) {
-        pause();
-        return ExitCode::success;
-    };
-    EXPECT_EXIT(supervise_and_exit(child, 5), ExitedWithCode(3),
+    EXPECT_EXIT(supervise_and_exit("exec sleep 600", 5), ExitedWithCode(3),
                 "(.*answering; restarting\n){4}.*this is the end");
 }
 
 TEST(SupervisorDeathTest, DoesNotTakeManySignalsForALongSilence) {
-    const auto child = [](const Lifeline& lifeline) {
-        if (lifeline.restarts() > 0) return ExitCode::usage;
-        for (int count = 0; count < 50; ++count) {
-            kill(getppid(), SIGHUP);
-            Lifeline::wait_for_signal(1min);
-        }
-        return ExitCode::pools_unreachable;
-    };
-    const auto supervise_patiently = [&] {
-        exit_now(supervise({.child = child, .on_crash = tell_user, .round = 1min, .silent_rounds = 5}));
-    };
-    EXPECT_EXIT(supervise_patiently(), ExitedWithCode(2), "");
+    const std::string child = R"(
+        trap '' HUP
+        for count in {1..50}; do kill -HUP $PPID; sleep 0.002; done
+        exit $((restarts == 0 ? 2 : 1))
+    )";
+    EXPECT_EXIT(supervise_and_exit(child, 5, 1min), ExitedWithCode(2), "");
 }
 
 TEST(SupervisorDeathTest, EndsAChildThatIgnoresTheRequestToStop) {
-    const auto child = [](const Lifeline&) {
-        kill(getppid(), SIGTERM);
-        pause();
-        return ExitCode::success;
-    };
-    EXPECT_EXIT(supervise_and_exit(child), ExitedWithCode(7), "");
+    EXPECT_EXIT(supervise_and_exit("trap '' TERM; kill -TERM $PPID; exec sleep 600"), ExitedWithCode(7), "");
+}
+
+TEST(Orders, CarryAnyBytesOnOneLine) {
+    const std::string odd = "p\xff\n\"w";
+    const Orders orders{
+        {.arguments = {"lodeminer", "", odd}, .default_password = odd, .files = {{{odd, odd}, {{odd, odd}}}}},
+        std::chrono::steady_clock::now()};
+    EXPECT_EQ(orders.text().find('\n'), std::string::npos);
+    const Orders read = Orders::from_text(orders.text());
+    EXPECT_EQ(read.sources.arguments, orders.sources.arguments);
+    EXPECT_EQ(read.sources.default_password, odd);
+    EXPECT_EQ(read.sources.files->config.text, odd);
+    EXPECT_EQ(read.sources.files->passwords.at(odd), odd);
+    EXPECT_EQ(read.start, orders.start);
 }
 
 }  // namespace

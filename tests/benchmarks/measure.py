@@ -17,9 +17,6 @@ from rig import Programs, mine
 
 Cells = Sequence[str]
 MAIN_ALGORITHMS = ["skein", "whirlpoolx", "zr5", "phi", "phi2"]
-# One name for each chain.
-ALGORITHMS = MAIN_ALGORITHMS + ["whirlpoolx2", "skein2", "gostd", "groestl", "myr-gr", "sha256d", "sha256t",
-                                "keccak", "nist5", "skunk", "tribus", "whirlpool", "quark", "jha"]
 
 
 def print_table(heads: Cells, rows: Iterator[Cells]) -> None:
@@ -32,6 +29,10 @@ def mega(rate: float | None) -> str:
     if rate is None:
         return "-"
     return f"{rate / 1e6:,.{0 if rate >= 1e9 else 1 if rate >= 1e7 else 3}f}"
+
+
+def all_algorithms(programs: Programs) -> list[str]:
+    return [line.split()[0] for line in programs.output("lodeminer", "--list-algos").splitlines()[1:]]
 
 
 def benchmark(programs: Programs, algorithm: str, seconds: float, *options: object) -> list[dict[str, Any]]:
@@ -138,7 +139,7 @@ def main() -> None:
     parser.add_argument("--programs", type=Path, default=Path("build"), help="where the built programs are")
     parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
     parser.add_argument("--seconds", type=int, default=3, help="for each rate")
-    parser.add_argument("-a", "--algorithms", nargs="+", choices=ALGORITHMS, metavar="ALGO")
+    parser.add_argument("-a", "--algorithms", nargs="+", metavar="ALGO")
     options = parser.parse_args()
     programs = Programs(options.programs)
     # Names the cards, or says why there is none.
@@ -150,7 +151,8 @@ def main() -> None:
         print_table(["Of", "Stages", "Kernel", "ns", "Floor, ns", "Busiest unit"], stage_table(rows))
     if "rates" in options.tables:
         print_table(["Algorithm", "MH/s", "On a pool", "Watts", "MH/J", "Ceiling, MH/s", "Busiest unit"],
-                    rate_table(programs, options.algorithms or ALGORITHMS, rows, options.seconds))
+                    rate_table(programs, options.algorithms or all_algorithms(programs), rows,
+                               options.seconds))
     if "host" in options.tables:
         print_table(["Algorithm", "Start to first share", "New job: median, worst", "Of a core", "Resident"],
                     host_table(programs, options.algorithms or MAIN_ALGORITHMS))

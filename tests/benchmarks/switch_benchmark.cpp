@@ -11,6 +11,7 @@
 #include "cuda/gpu.hpp"
 #include "mining/crew.hpp"
 #include "mining/discarded_shares.hpp"
+#include "tests/algos/forwarding_device.hpp"
 
 namespace lodeminer::mining {
 namespace {
@@ -39,30 +40,23 @@ struct Stopwatch {
     Clock::time_point launch_time;
 };
 
-class WatchedGpu final : public Device {
+class TimedGpu final : public test::ForwardingDevice {
 public:
-    explicit WatchedGpu(Stopwatch& stopwatch) : stopwatch_(stopwatch) {}
+    explicit TimedGpu(Stopwatch& stopwatch) : ForwardingDevice(cuda::open_gpu(0)), stopwatch_(stopwatch) {}
 
-    void prepare(const Chain& chain, const Puzzle& puzzle) override {
-        gpu_->prepare(chain, puzzle);
+    void prepare(const Puzzle& puzzle) override {
+        ForwardingDevice::prepare(puzzle);
         job_ = puzzle.header.version();
     }
     void start(NonceRange nonces) override {
-        gpu_->start(nonces);
+        ForwardingDevice::start(nonces);
         if (u32 job = job_; job != 0 && stopwatch_.awaited_job.compare_exchange_strong(job, 0)) {
             stopwatch_.launch_time = Clock::now();
             stopwatch_.launched.release();
         }
     }
-    u64 max_batch() const override { return gpu_->max_batch(); }
-    u64 batch_alignment() const override { return gpu_->batch_alignment(); }
-    Candidates finish() override { return gpu_->finish(); }
-    std::vector<Digest> digests(const Chain& chain, const Puzzle& puzzle, NonceRange nonces) override {
-        return gpu_->digests(chain, puzzle, nonces);
-    }
 
 private:
-    std::unique_ptr<Device> gpu_ = cuda::open_gpu(0);
     Stopwatch& stopwatch_;
     u32 job_ = 0;
 };
@@ -76,7 +70,7 @@ void run(const std::vector<const Algorithm*>& turns) {
         if (level >= LogLevel::warning) fmt::print(stderr, "{}\n", line);
     }};
     const DeviceSlot slot{"GPU #0", cuda::list_gpus().front(),
-                          [&] { return std::make_unique<WatchedGpu>(stopwatch); }};
+                          [&] { return std::make_unique<TimedGpu>(stopwatch); }};
     Crew crew{{slot}, {.algorithms = turns}, board, shares, log, [](const Fault&) {}};
     crew.start(0);
 

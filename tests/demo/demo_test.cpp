@@ -3,7 +3,7 @@
 #include <numeric>
 #include <random>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "demo/steering.hpp"
 #include "demo/stratum_pool.hpp"
 #include "tests/demo/stand_in_node.hpp"
@@ -35,7 +35,7 @@ TEST(DemoPool, AcceptsAShareInEveryAlgorithm) {
         pool::PoolSettings settings = pool_at(pool.url(), algorithm.name);
         settings.difficulty_multiplier = 1;
         Rig rig{{settings}};
-        rig.client().post(find_share(rig.next_job(), 258));
+        rig.post(find_share(rig.next_job(), 258));
         rig.wait_for_log("accepted: 1/1");
         EXPECT_EQ(pool.counts().credited_hashes, rig.status().shares.credited_hashes) << algorithm.name;
     }
@@ -50,7 +50,7 @@ TEST(DemoPool, RefusesWhatARealPoolWould) {
     // The client would not send a share that it knows to be weak.
     Share weak = find_share(job, 0, false);
     weak.solution.digest = backdated.solution.digest;
-    for (const Share& share : {find_share(job), find_share(job), weak, backdated}) rig.client().post(share);
+    for (const Share& share : {find_share(job), find_share(job), weak, backdated}) rig.post(share);
     rig.wait_for_log("accepted: 1/4");
     EXPECT_EQ(pool.counts().duplicate, 1U);
     EXPECT_EQ(pool.counts().low_difficulty, 1U);
@@ -91,7 +91,7 @@ TEST(DemoPool, AlternatesPhi2sHeadersAndChangesDifficultyAndHangsUp) {
             const Share share = find_share(rig.next_job());
             sizes.insert(share.solution.header.bytes().size());
             difficulties.insert(facts_of(share.job).difficulty);
-            rig.client().post(share);
+            rig.post(share);
             return sizes.size() == 2 && difficulties.size() == 2 && pool.counts().connections > 1 &&
                    pool.counts().accepted > 8;
         },
@@ -129,7 +129,7 @@ TEST(StandInNode, AcceptsGetworkSharesAndBlocks) {
             const TemporaryDirectory blocks;
             Rig rig{{pool_at(node.url(), name)},
                     {.coinbase_address = address, .block_directory = blocks.path()}};
-            rig.client().post(find_share(rig.next_job(), address.empty() ? 5 : 1000));
+            rig.post(find_share(rig.next_job(), address.empty() ? 5 : 1000));
             rig.wait_for_log("accepted: 1/1");
             EXPECT_EQ(node.counts().accepted, 1U);
         }

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <iostream>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "demo/stratum_pool.hpp"
 #include "tests/demo/stand_in_node.hpp"
 

@@ -22,7 +22,7 @@ Target target_of(const demo::PoolOptions& options) {
 }  // namespace
 
 // As much HTTP as libcurl's requests need.
-class StandInNode::Caller final : public demo::Conversation {
+class StandInNode::Caller final : public Conversation {
 public:
     explicit Caller(StandInNode& node) : node_(node) {}
 
@@ -67,10 +67,13 @@ private:
 StandInNode::StandInNode(NodeOptions options)
     : options_(std::move(options)),
       target_(target_of(options_.pool)),
-      server_(options_.pool.port, [this](Time) {
-          ledger_.count(&PoolCounts::connections);
-          return std::make_unique<Caller>(*this);
-      }) {}
+      server_(
+          listen_on({.port = options_.pool.port}, "the node"),
+          [this](const std::string& /*client_address*/) {
+              counters_.count(&PoolCounts::connections);
+              return std::make_unique<Caller>(*this);
+          },
+          Log{[](LogLevel, std::string_view) {}}, demo::miner_limits) {}
 
 void StandInNode::start_block(Time now) {
     ++height_;
@@ -90,7 +93,7 @@ Json StandInNode::answer(const Json& request, Time now) {
 }
 
 Bytes StandInNode::reorder(ByteView header) const {
-    if (options_.pool.conventions.proof_of_knowledge) return {header.begin(), header.end()};
+    if (!options_.pool.conventions.getwork_swaps_words) return {header.begin(), header.end()};
     Bytes swapped;
     for (std::size_t at = 0; at < header.size(); at += 4) append(swapped, reversed(header.subspan(at, 4)));
     return swapped;
@@ -101,15 +104,15 @@ Json StandInNode::getwork(Time now) {
     Bytes header(Header::plain_size);
     store_le(header, Header::version_offset, u32{2});
     store_le(header, Header::previous_block_offset, height_);
-    store_le(header, Header::merkle_root_offset, ledger_.count_job(now));
+    store_le(header, Header::merkle_root_offset, counters_.count_job(now));
     store_le(header, Header::time_offset, header_time);
     store_le(header, Header::bits_offset, header_bits);
     return Json::object({{"data", to_hex(reorder(header))}, {"target", to_hex(target_.limit.bytes)}});
 }
 
 Json StandInNode::block_template(Time now) {
-    ledger_.count_job(now);
-    const std::optional<NodeAlgorithm>& digibyte = options_.pool.conventions.digibyte;
+    counters_.count_job(now);
+    const std::optional<NodeAlgorithm>& digibyte = options_.pool.conventions.on_node;
     return Json::object({
         {"version", 2 | (digibyte ? digibyte->version_bits : 0)},
         {"previousblockhash", fmt::format("{:064x}", height_)},
@@ -152,12 +155,12 @@ Json StandInNode::judge(const Header& header, Time now) {
     const Digest digest = options_.pool.hash(header);
     if (!target_.met_by(digest)) return refuse(&PoolCounts::low_difficulty, "high-hash");
     if (!digests_.insert(digest.bytes).second) return refuse(&PoolCounts::duplicate, "duplicate");
-    ledger_.credit(target_, now);
+    counters_.credit(target_, now);
     return nullptr;
 }
 
-Json StandInNode::refuse(demo::Ledger::Counter counter, std::string_view reason) {
-    ledger_.count(counter);
+Json StandInNode::refuse(demo::Counters::Counter counter, std::string_view reason) {
+    counters_.count(counter);
     return reason;
 }
 

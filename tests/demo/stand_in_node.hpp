@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "demo/ledger.hpp"
+#include "demo/counters.hpp"
 #include "support/json.hpp"
 
 namespace lodeminer::test {
@@ -22,8 +22,8 @@ class StandInNode {
 public:
     explicit StandInNode(NodeOptions options);
 
-    std::string url() const { return "http://127.0.0.1:" + std::to_string(server_.port()); }
-    demo::PoolCounts counts() const { return ledger_.counts(); }
+    std::string url() const { return "http://127.0.0.1:" + std::to_string(server_.endpoint().port); }
+    demo::PoolCounts counts() const { return counters_.counts(); }
 
 private:
     class Caller;
@@ -36,17 +36,17 @@ private:
     Json judge_getwork(const Json& data, demo::Time now);
     Json judge_block(const Json& hex, demo::Time now);
     Json judge(const Header& header, demo::Time now);
-    Json refuse(demo::Ledger::Counter counter, std::string_view reason);
+    Json refuse(demo::Counters::Counter counter, std::string_view reason);
     // To and from getwork's byte order.
     Bytes reorder(ByteView header) const;
 
     const NodeOptions options_;
     const Target target_;
-    demo::Ledger ledger_;
+    demo::Counters counters_;
     u32 height_ = 1000;
     demo::Time next_block_;
     std::set<std::array<u8, 32>> digests_;
-    demo::LoopbackServer server_;
+    TcpServer server_;
 };
 
 }  // namespace lodeminer::test

@@ -39,6 +39,10 @@ struct LentStack {
 struct Barrier {
     unsigned arrived = 0;
     unsigned generation = 0;
+
+    void open_if_reached_by(unsigned threads) {
+        if (arrived == threads) *this = {0, generation + 1};
+    }
 };
 
 struct Warp {
@@ -59,7 +63,8 @@ struct Thread {
     void wait_at(Barrier& at, unsigned expected) {
         barrier = &at;
         awaited_generation = at.generation + 1;
-        if (++at.arrived == expected) at = {0, awaited_generation};
+        ++at.arrived;
+        at.open_if_reached_by(expected);
         yield();
         barrier = nullptr;
     }
@@ -71,6 +76,9 @@ struct Block {
     std::array<Barrier, 16> barriers;
     std::size_t shared_bytes = 0;
     bool strayed = false;
+    unsigned alive = blockDim.x;
+    // As on a card, a thread that has ended counts as having arrived at these.
+    std::array<Barrier, 16> barriers_of_the_living{};
 };
 
 __thread Block* running = nullptr;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
@@ -88,7 +96,7 @@ void run_block(const std::function<void()>& kernel, std::size_t shared_bytes) {
     }
     // A result that depends on which of two threads goes first then comes out wrong some of the time.
     thread_local std::mt19937 coin{1};
-    for (unsigned alive = blockDim.x; alive > 0;) {
+    while (block.alive > 0) {
         const bool backwards = coin() % 2 != 0;
         bool progress = false;
         for (unsigned turn = 0; turn < blockDim.x; ++turn) {
@@ -97,7 +105,9 @@ void run_block(const std::function<void()>& kernel, std::size_t shared_bytes) {
             if (!thread.can_run()) continue;
             progress = true;
             thread.body = std::move(thread.body).resume();
-            if (!thread.body) --alive;
+            if (thread.body) continue;
+            --block.alive;
+            for (Barrier& barrier : block.barriers_of_the_living) barrier.open_if_reached_by(block.alive);
         }
         if (!progress) throw std::logic_error("threads wait at a barrier that others never reach");
     }
@@ -140,6 +150,10 @@ void* __cvta_shared_to_generic(std::size_t address) {
 }
 
 void __syncthreads() { __barrier_sync_count(0, blockDim.x); }
+
+void __barrier_sync(unsigned barrier) {
+    running->threads[threadIdx.x].wait_at(running->barriers_of_the_living.at(barrier), running->alive);
+}
 
 void __barrier_sync_count(unsigned barrier, unsigned threads) {
     running->threads[threadIdx.x].wait_at(running->barriers.at(barrier), threads);

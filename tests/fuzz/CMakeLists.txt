@@ -11,6 +11,7 @@ target_link_libraries(fuzz_support PUBLIC lodeminer_test_support lodeminer_optio
 foreach(name api getwork options solo stratum url)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
+  set_target_properties(fuzz_${name} PROPERTIES PRETEND_GPUS ON)
   file(GLOB corpus CONFIGURE_DEPENDS corpus/${name}/*)
   add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${corpus})
 endforeach()

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "pool/failover.hpp"
 #include "support/text.hpp"
 
@@ -40,7 +40,7 @@ public:
             const std::string name{cut(line, ':')};
             reply.headers[name] = line;
         }
-        reply.status = parse_decimal<unsigned>(reply.headers["status"]).value_or(200);
+        reply.status = parse_number<unsigned>(reply.headers["status"]).value_or(200);
         return reply;
     }
 

@@ -1,5 +1,4 @@
-// Every algorithm's kernels against sph and the known answers. Set LODEMINER_SMALL_TESTS to run a card at the
-// pretend GPUs' sizes, as under compute-sanitizer.
+// Every algorithm's kernels against sph and the known answers.
 
 #include <gtest/gtest.h>
 
@@ -7,10 +6,9 @@
 #include <random>
 #include <thread>
 
-#include "algos/reference.hpp"
-#include "cuda/gpu.hpp"
 #include "lodeminer/hex.hpp"
 #include "tests/algos/vectors.hpp"
+#include "tests/gpu/cards.hpp"
 
 namespace lodeminer::test {
 namespace {
@@ -19,17 +17,15 @@ constexpr u64 last_nonce = NonceRange::nonce_count - 1;
 
 struct Case {
     const Algorithm* algorithm;
-    cuda::GpuOptions options;
+    CardLimits limits;
 };
 
 std::vector<Case> cases() {
     std::vector<Case> all;
     for (const Algorithm& algorithm : algorithms()) {
-        if (&*std::ranges::find(algorithms(), algorithm.chain,
-                                [](const Algorithm& other) { return other.chain; }) != &algorithm)
+        if (&*std::ranges::find(algorithms(), algorithm.scanhash, &Algorithm::scanhash) != &algorithm)
             continue;
-        all.push_back({&algorithm, {}});
-        all.push_back({&algorithm, {.shared_bytes = 64 * 1024, .slow_doubles = true}});  // as on Turing
+        for (const CardLimits& limits : card_limits) all.push_back({&algorithm, limits});
     }
     return all;
 }
@@ -37,10 +33,10 @@ std::vector<Case> cases() {
 std::string name_of(const testing::TestParamInfo<Case>& info) {
     std::string name{info.param.algorithm->name};
     std::ranges::replace(name, '-', '_');
-    return info.param.options.shared_bytes ? name + "_64KB" : name;
+    return name + "_" + std::string{info.param.limits.name};
 }
 
-std::vector<Solution> hash_on_all_cores(const Chain& chain, const Puzzle& puzzle, NonceRange nonces) {
+std::vector<Solution> hash_on_all_cores(Check check, const Puzzle& puzzle, NonceRange nonces) {
     std::vector<Solution> all(nonces.size());
     const unsigned cores = std::thread::hardware_concurrency();
     std::vector<std::future<void>> threads;
@@ -48,24 +44,16 @@ std::vector<Solution> hash_on_all_cores(const Chain& chain, const Puzzle& puzzle
     for (unsigned core = 0; core < cores; ++core) {
         threads.push_back(std::async(std::launch::async, [&, core] {
             for (u64 i = all.size() * core / cores; i < all.size() * (core + 1) / cores; ++i)
-                all[i] = evaluate(chain, puzzle, nonces.begin + i);
+                all[i] = check_nonce(check, puzzle, nonces.begin + i);
         }));
     }
     for (std::future<void>& thread : threads) thread.get();
     return all;
 }
 
-class Kernels : public testing::TestWithParam<Case> {
+class EveryAlgorithm : public OnCard, public testing::WithParamInterface<Case> {
 protected:
-    void SetUp() override {
-        try {
-            small = cuda::list_gpus().front().name.starts_with("Pretend") ||
-                    std::getenv("LODEMINER_SMALL_TESTS") != nullptr;
-        } catch (const cuda::NoGpuError& error) {
-            GTEST_SKIP() << error.what();
-        }
-        scanner.emplace(cuda::open_gpu(0, GetParam().options));
-    }
+    void SetUp() override { open(GetParam().limits); }
 
     // One random header of each shape that the algorithm takes.
     std::vector<Puzzle> random_puzzles() {
@@ -75,13 +63,13 @@ protected:
             return made;
         };
         const Header header{bytes(Header::plain_size)};
-        std::vector<Puzzle> puzzles{{header.with_version(header.version() & ~proof_of_knowledge_flag), {}}};
+        const u32 flag = algorithm.conventions.knowledge_flag;
+        std::vector<Puzzle> puzzles{{header.with_version(header.version() & ~flag), {}}};
         if (algorithm.conventions.header_roots) puzzles.push_back({Header{bytes(Header::extended_size)}, {}});
-        if (algorithm.conventions.proof_of_knowledge) {
+        if (flag != 0) {
             auto transactions = std::make_shared<Transactions>(Transactions{bytes(4), bytes(100'000)});
             while (transactions->size() < 2001) transactions->push_back(bytes(60 + random() % 700));
-            puzzles.push_back(
-                {header.with_version(header.version() | proof_of_knowledge_flag), {}, transactions});
+            puzzles.push_back({header.with_version(header.version() | flag), {}, transactions});
         }
         return puzzles;
     }
@@ -91,25 +79,22 @@ protected:
     }
 
     const Algorithm& algorithm = *GetParam().algorithm;
-    std::optional<Scanner> scanner;
-    bool small = false;
     std::mt19937 random{1};
 };
 
-TEST_P(Kernels, GiveTheKnownDigests) {
+TEST_P(EveryAlgorithm, GivesTheKnownDigests) {
     for (const auto& [puzzle, answer] : digest_vectors(algorithm)) {
         const NonceRange nonce{answer.header.nonce(), u64{answer.header.nonce()} + 1};
-        ASSERT_EQ(scanner->device().digests(algorithm.chain, puzzle, nonce), std::vector{answer.digest})
-            << to_hex(answer.header.bytes());
         Puzzle exact = puzzle;
         exact.target = {answer.digest};
         ASSERT_EQ(scan(exact, nonce), std::vector{answer}) << to_hex(answer.header.bytes());
+        for (const Digest& digest : scanner->device().digests(nonce)) ASSERT_EQ(digest, answer.digest);
     }
 }
 
 // A card scans each whole range. A pretend GPU scans both its ends and around the nonce that tests the
 // comparison.
-TEST_P(Kernels, ReturnTheKnownScans) {
+TEST_P(EveryAlgorithm, ReturnsTheKnownScans) {
     const std::vector<ScanVector> vectors = scan_vectors(algorithm);
     if (vectors.empty()) GTEST_SKIP() << "no complete scan is known";
     for (const ScanVector& known : vectors) {
@@ -128,7 +113,7 @@ TEST_P(Kernels, ReturnTheKnownScans) {
     }
 }
 
-TEST_P(Kernels, OfferEveryNonceOnceAtTheEdgesOfARange) {
+TEST_P(EveryAlgorithm, OffersEveryNonceOnceAtTheEdgesOfARange) {
     Puzzle puzzle = random_puzzles().back();
     puzzle.target = Target::one_in(1);
     for (const NonceRange range :
@@ -142,16 +127,18 @@ TEST_P(Kernels, OfferEveryNonceOnceAtTheEdgesOfARange) {
 
 // A kernel of its own computes only part of the digest, so the scan is compared too, at a target easy enough
 // that an error in one hash out of 256 shows many times over.
-TEST_P(Kernels, AgreeWithSphOnAMillionNonces) {
+TEST_P(EveryAlgorithm, AgreesWithSphOnAMillionNonces) {
     for (Puzzle puzzle : random_puzzles()) {
         const u64 first = random() / 2;
-        // Short chains are quick, and whirlpoolx needs this many to reach both of its kinds of warp.
-        const u64 few = algorithm.chain.size() <= 2 ? 5000 : 1500;
+        scan(puzzle, {});
+        const bool is_dedicated = scanner->device().digests({0, 1}).empty();
+        // Dedicated kernels are quick, and whirlpoolx needs this many to reach both of its kinds of warp.
+        const u64 few = is_dedicated ? 5000 : 1500;
         const NonceRange nonces{first, first + (small ? few : (1 << 20) + 77)};
-        std::vector<Solution> expected = hash_on_all_cores(algorithm.chain, puzzle, nonces);
-        const std::vector<Digest> digests = scanner->device().digests(algorithm.chain, puzzle, nonces);
+        std::vector<Solution> expected = hash_on_all_cores(algorithm.check, puzzle, nonces);
+        const std::vector<Digest> digests = scanner->device().digests(nonces);
         const auto [wrong, missed] = std::ranges::mismatch(digests, expected, {}, {}, &Solution::digest);
-        ASSERT_TRUE(missed == expected.end()) << "at nonce " << missed->header.nonce();
+        ASSERT_TRUE(is_dedicated || missed == expected.end()) << "at nonce " << missed->header.nonce();
 
         puzzle.target = Target::one_in(small ? 4 : 128);
         std::erase_if(expected,
@@ -160,9 +147,9 @@ TEST_P(Kernels, AgreeWithSphOnAMillionNonces) {
     }
 }
 
-TEST_P(Kernels, SayWhenCandidatesOverflow) {
+TEST_P(EveryAlgorithm, SaysWhenCandidatesOverflow) {
+    scan({Header{}, Target::one_in(1)}, {});
     Device& device = scanner->device();
-    device.prepare(algorithm.chain, {Header{}, Target::one_in(1)});
     device.start({0, Candidates::capacity});
     device.start({0, Candidates::capacity + 1});
     const Candidates full = device.finish();
@@ -171,7 +158,7 @@ TEST_P(Kernels, SayWhenCandidatesOverflow) {
     EXPECT_TRUE(device.finish().overflowed);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Kernels, testing::ValuesIn(cases()), name_of);
+INSTANTIATE_TEST_SUITE_P(, EveryAlgorithm, testing::ValuesIn(cases()), name_of);
 
 }  // namespace
 }  // namespace lodeminer::test

@@ -63,8 +63,8 @@ TEST(Samples, CoverBothZr5ModesAndBothPhi2Headers) {
     EXPECT_EQ(samples_of(skein()).size(), 1U);
     EXPECT_TRUE(samples_of(*find_algorithm("phi2")).at(1).puzzle.header.extended());
     const std::vector<Sample> zr5 = samples_of(*find_algorithm("zr5"));
-    EXPECT_EQ(zr5.at(0).puzzle.header.version() & proof_of_knowledge_flag, 0U);
-    EXPECT_NE(zr5.at(1).puzzle.header.version() & proof_of_knowledge_flag, 0U);
+    EXPECT_EQ(zr5.at(0).puzzle.header.version() & 0x8000, 0U);
+    EXPECT_NE(zr5.at(1).puzzle.header.version() & 0x8000, 0U);
     EXPECT_EQ(zr5.at(1).name(), "zr5 (proof of knowledge)");
 }
 

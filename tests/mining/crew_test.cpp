@@ -155,7 +155,7 @@ TEST_F(CrewTest, AtAHardTargetEasierFindsAreCheckedAndNotSent) {
 
 TEST_F(CrewTest, ACardSitsOutAnAlgorithmThatDoesNotFitItAndMinesTheOthers) {
     const Algorithm* const large = find_algorithm("keccak");
-    const auto open_small = [&] { return std::make_unique<SmallDevice>(large->chain); };
+    const auto open_small = [&] { return std::make_unique<SmallDevice>(large->check); };
     board.emplace(1);
     crew.emplace(std::vector<DeviceSlot>{{"GPU #0", GpuInfo{}, open_small}},
                  CrewSettings{.algorithms = {find_algorithm("skein"), large}}, *board, *this, log,
@@ -195,6 +195,34 @@ TEST_F(CrewTest, TheWatchdogReportsAHungBatch) {
     EXPECT_EQ(crew->hash_rate(), 0);
     flawed = true;
     flawed.notify_all();
+}
+
+TEST_F(CrewTest, TheWatchdogWaitsForKernelsToLoadButNotForAPuzzleToBePrepared) {
+    struct SlowDevice : ForwardingDevice {
+        explicit SlowDevice(std::atomic<bool>& given) : released(given) {}
+        void load(const Kernels& kernels, Check check, const Header& header) override {
+            std::this_thread::sleep_for(Seconds{0.5});
+            ForwardingDevice::load(kernels, check, header);
+        }
+        void prepare(const Puzzle& /*puzzle*/) override {
+            released = false;
+            released.wait(false);
+            throw DeviceError("released");
+        }
+        std::atomic<bool>& released;
+    };
+    flawed = true;
+    DeviceSlot slot = fake_gpu();
+    slot.open = [&] { return std::make_unique<SlowDevice>(flawed); };
+    hire({slot}, Seconds{0.1});
+    board->replace(fake_job(1, 10));
+    EXPECT_TRUE(first_fault().hung);
+    EXPECT_FALSE(flawed);
+    EXPECT_FALSE(crew->stop(Seconds{0.01}));
+    ASSERT_TRUE(eventually([&] { return !flawed; }));
+    flawed = true;
+    flawed.notify_all();
+    EXPECT_TRUE(crew->stop(Seconds{60}));
 }
 
 TEST(RateMeter, AveragesOverItsWindowAndForgetsLongRests) {

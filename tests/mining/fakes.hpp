@@ -3,10 +3,10 @@
 #include <functional>
 #include <mutex>
 
-#include "algos/cpu_device.hpp"
 #include "lodeminer/job.hpp"
 #include "mining/device_slot.hpp"
 #include "support/log.hpp"
+#include "tests/algos/forwarding_device.hpp"
 
 namespace lodeminer::test {
 
@@ -39,40 +39,32 @@ inline std::shared_ptr<const Job> fake_job(u8 space, u64 puzzles, std::string al
 // Changes what a batch reports, or throws, or blocks.
 using Flaw = std::function<void(Candidates&)>;
 
-class FlawedDevice : public Device {
+class FlawedDevice : public ForwardingDevice {
 public:
     explicit FlawedDevice(Flaw flaw) : flaw_(std::move(flaw)) {}
 
-    void prepare(const Chain& chain, const Puzzle& puzzle) override { cpu_->prepare(chain, puzzle); }
-    u64 max_batch() const override { return cpu_->max_batch(); }
-    u64 batch_alignment() const override { return cpu_->batch_alignment(); }
-    void start(NonceRange nonces) override { cpu_->start(nonces); }
     Candidates finish() override {
-        Candidates candidates = cpu_->finish();
+        Candidates candidates = ForwardingDevice::finish();
         flaw_(candidates);
         return candidates;
     }
-    std::vector<Digest> digests(const Chain& chain, const Puzzle& puzzle, NonceRange nonces) override {
-        return cpu_->digests(chain, puzzle, nonces);
-    }
 
 private:
-    std::unique_ptr<Device> cpu_ = open_cpu();
     Flaw flaw_;
 };
 
-// Lacks the memory for one chain.
-class SmallDevice : public FlawedDevice {
+// Lacks the memory for one algorithm.
+class SmallDevice : public ForwardingDevice {
 public:
-    explicit SmallDevice(const Chain& too_large) : FlawedDevice([](Candidates&) {}), too_large_(too_large) {}
+    explicit SmallDevice(Check too_large) : too_large_(too_large) {}
 
-    void prepare(const Chain& chain, const Puzzle& puzzle) override {
-        if (chain == too_large_) throw OutOfDeviceMemory("no room");
-        FlawedDevice::prepare(chain, puzzle);
+    void load(const Kernels& kernels, Check check, const Header& header) override {
+        if (check == too_large_) throw OutOfDeviceMemory("no room");
+        ForwardingDevice::load(kernels, check, header);
     }
 
 private:
-    Chain too_large_;
+    Check too_large_;
 };
 
 // Counts as a GPU, so it is self-tested and watched.

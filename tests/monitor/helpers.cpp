@@ -39,7 +39,7 @@ void LogRecorder::add(std::string_view line) {
     text_.append(line) += '\n';
 }
 
-TcpClient::TcpClient(const monitor::Endpoint& server) : socket_(socket(AF_INET, SOCK_STREAM, 0)) {
+TcpClient::TcpClient(const Endpoint& server) : socket_(socket(AF_INET, SOCK_STREAM, 0)) {
     const timeval timeout{.tv_sec = patience.count()};
     setsockopt(socket_.get(), SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
     const sockaddr_in address{AF_INET, htons(server.port), {htonl(INADDR_LOOPBACK)}};
@@ -61,13 +61,13 @@ std::string TcpClient::read_all() const {
     }
 }
 
-std::string ask(const monitor::Endpoint& server, std::string_view request) {
+std::string ask(const Endpoint& server, std::string_view request) {
     const TcpClient client{server};
     client.send(request);
     return client.read_all();
 }
 
-std::string http_get(const monitor::Endpoint& server, std::string_view path, std::string_view host) {
+std::string http_get(const Endpoint& server, std::string_view path, std::string_view host) {
     return ask(server, fmt::format("GET {} HTTP/1.1\r\nHost: {}\r\n\r\n", path, host));
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "monitor/socket.hpp"
 #include "support/log.hpp"
+#include "support/tcp_server.hpp"
 
 namespace lodeminer::test {
 
@@ -31,7 +31,7 @@ private:
 // A connection to one of the test's own servers on 127.0.0.1.
 class TcpClient {
 public:
-    explicit TcpClient(const monitor::Endpoint& server);
+    explicit TcpClient(const Endpoint& server);
 
     // False once the server has hung up.
     bool send(std::string_view bytes) const;
@@ -42,10 +42,9 @@ private:
     Descriptor socket_;
 };
 
-std::string ask(const monitor::Endpoint& server, std::string_view request);
+std::string ask(const Endpoint& server, std::string_view request);
 // The whole response, headers included.
-std::string http_get(const monitor::Endpoint& server, std::string_view path,
-                     std::string_view host = "localhost");
+std::string http_get(const Endpoint& server, std::string_view path, std::string_view host = "localhost");
 
 struct CommandResult {
     int status = 0;

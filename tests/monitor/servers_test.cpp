@@ -2,7 +2,7 @@
 
 #include "helpers.hpp"
 #include "monitor/http_server.hpp"
-#include "monitor/text_server.hpp"
+#include "monitor/text_conversation.hpp"
 #include "sample_rig.hpp"
 
 namespace lodeminer::monitor {
@@ -20,8 +20,9 @@ using testing::StartsWith;
 // Both servers, on ports of their own.
 struct Servers {
     explicit Servers(ClientLimits limits = {.lifetime = 1h}, const AccessPolicy& policy = {})
-        : text(listen_on({}, "a test"), policy, {[this] { return test::snapshot_of(rig); }, {}, logged.log()},
-               logged.log(), limits),
+        : text(listen_on({}, "a test"),
+               text_api(policy, {[this] { return test::snapshot_of(rig); }, {}, logged.log()}), logged.log(),
+               limits),
           http(listen_on({}, "a test"), site, logged.log(), limits) {}
 
     static Page site(std::string_view path) {
@@ -36,7 +37,7 @@ struct Servers {
 
     const RigStatus rig = test::sample_rig();
     test::LogRecorder logged;
-    TextServer text;
+    TcpServer text;
     HttpServer http;
 };
 
@@ -65,7 +66,7 @@ TEST(Servers, SilentAndDrippingClientsRunOutOfTime) {
 
 TEST(Servers, OversizedRequestsAreRefused) {
     const Servers servers;
-    EXPECT_EQ(ask(servers.text.endpoint(), "pool|" + std::string(TextServer::max_request_size, '0')), "");
+    EXPECT_EQ(ask(servers.text.endpoint(), "pool|" + std::string(max_text_request_size, '0')), "");
     EXPECT_THAT(http_get(servers.http.endpoint(), "/" + std::string(HttpServer::max_header_memory, 'a')),
                 testing::Not(HasSubstr("200 OK")));
     servers.expect_serving();
@@ -81,12 +82,12 @@ TEST(Servers, ClientsThatLeaveEarlyOrNeverReadHarmNobody) {
     EXPECT_GT(stalled.read_all().size(), 8 << 20);
 }
 
-TEST(TextServer, AnswersAGetWithLongHeadersInFull) {
+TEST(TextApiServer, AnswersAGetWithLongHeadersInFull) {
     const Servers servers;
     EXPECT_THAT(http_get(servers.text.endpoint(), "/pool", std::string(3000, 'h')), EndsWith(";LAST=9|"));
 }
 
-TEST(TextServer, TakesACommandThatIsTypedKeyByKey) {
+TEST(TextApiServer, TakesACommandThatIsTypedKeyByKey) {
     const Servers servers;
     for (const auto& [typed, reply] : {std::pair{"summary"s, "NAME="}, {"pool|0\n", "POOL=main;"}}) {
         const TcpClient client{servers.text.endpoint()};
@@ -98,14 +99,14 @@ TEST(TextServer, TakesACommandThatIsTypedKeyByKey) {
     }
 }
 
-TEST(TextServer, CanBeReadWithCurl) {
+TEST(TextApiServer, CanBeReadWithCurl) {
     if (!test::installed("curl")) GTEST_SKIP() << "curl is not installed";
     const Servers servers;
     const std::string url = "http://" + servers.text.endpoint().text() + "/summary";
     EXPECT_THAT(test::run_command("curl --silent --fail --noproxy '*' " + url).output, StartsWith("NAME="));
 }
 
-TEST(TextServer, DoesNotServeClientsThatAreNotListed) {
+TEST(TextApiServer, DoesNotServeClientsThatAreNotListed) {
     const Servers servers{{}, {parse_api_allow("W:192.168.1.0/24")}};
     EXPECT_EQ(ask(servers.text.endpoint(), "summary"), "");
 }

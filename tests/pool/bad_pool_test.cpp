@@ -117,23 +117,23 @@ TEST_F(Stratum, OnlySoManyJobsStayLive) {
     const JobPointer second = pool.give_job(rig, notify_params("second", false));
     for (std::size_t i = 1; i < limits::live_jobs; ++i)
         pool.give_job(rig, notify_params(fmt::format("job {}", i), false));
-    rig.client().post(share_of(oldest));
+    rig.post(share_of(oldest));
     EXPECT_EQ(submitted(share_of(second))[1], "second");
 }
 
 TEST_F(Stratum, AFloodOfSharesIsBoundedAndDoesNotDelayStopping) {
     const Share share = share_of(pool.start(rig));
-    for (std::size_t i = 0; i < limits::unanswered_shares; ++i) rig.client().post(share);
+    for (std::size_t i = 0; i < limits::unanswered_shares; ++i) rig.post(share);
     Json last;
     for (std::size_t i = 0; i < limits::unanswered_shares; ++i) last = pool.expect("mining.submit");
-    for (std::size_t i = 0; i < limits::queued_shares + 1; ++i) rig.client().post(share);
+    for (std::size_t i = 0; i < limits::queued_shares + 1; ++i) rig.post(share);
     rig.wait_for_log("1 shares were dropped");
     pool.sync();
 
     pool.reply(last, true);
     pool.expect("mining.submit");
     const std::jthread worker{[&](const std::stop_token& stop) {
-        while (!stop.stop_requested()) rig.client().post(share);
+        while (!stop.stop_requested()) rig.post(share);
     }};
     EXPECT_EQ(rig.stop(), pool::Outcome::stopped);
 }
@@ -141,10 +141,10 @@ TEST_F(Stratum, AFloodOfSharesIsBoundedAndDoesNotDelayStopping) {
 TEST_F(Stratum, RejectReasonsTakeBoundedRoom) {
     const JobPointer job = pool.start(rig);
     for (char letter = 'a'; letter <= 'z'; ++letter) {
-        rig.client().post(share_of(job));
+        rig.post(share_of(job));
         pool.reply(pool.expect("mining.submit"), false, std::string(10'000, letter));
         for (int paid = 0; paid < 2; ++paid) {
-            rig.client().post(share_of(job));
+            rig.post(share_of(job));
             pool.reply(pool.expect("mining.submit"), true);
         }
     }
@@ -157,7 +157,7 @@ TEST_F(Stratum, RejectReasonsTakeBoundedRoom) {
 
 TEST_F(Stratum, ThePoolsTextStaysText) {
     const std::string text = "\x1b[2J\n[2027-01-01 00:00:00] accepted: 9/9\r\xc2\x9b";
-    rig.client().post(share_of(pool.start(rig)));
+    rig.post(share_of(pool.start(rig)));
     pool.reply(pool.expect("mining.submit"), false, text);
     pool.call("client.show_message", Json::array({text}));
     pool.sync();

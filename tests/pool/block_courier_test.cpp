@@ -16,7 +16,7 @@ struct TwoNodes : Solo {
         rig.emplace(std::vector{pool, pool_at(spare.url())}, settings);
         validate_address();
         node.next("getblocktemplate").reply(block_template());
-        rig->client().post(share_of(rig->next_job()));
+        rig->post(share_of(rig->next_job()));
         return node.next("submitblock");
     }
 
@@ -25,8 +25,8 @@ struct TwoNodes : Solo {
 
 TEST_F(Solo, ABlockIsSentUntilTheNodeAnswersThoughTheSessionEnds) {
     const JobPointer job = start();
-    rig->client().post(share_of(job, 1));
-    rig->client().post(share_of(job, 2));
+    rig->post(share_of(job, 1));
+    rig->post(share_of(job, 2));
     const Json first = node.next("submitblock").body;
     rig->wait_for_log("has not taken our block yet");
     EXPECT_EQ(rig->status().shares.stale, 1U) << "the second would only compete with the first";
@@ -47,7 +47,7 @@ TEST_F(Solo, ABlockIsSentUntilTheNodeAnswersThoughTheSessionEnds) {
 
 TEST_F(Solo, ABlockIsOfferedAgainWithinASecondIfTheCallHangsOrFails) {
     const JobPointer job = start();
-    rig->client().post(share_of(job));
+    rig->post(share_of(job));
     const HttpCall hanging = node.next("submitblock");
     rig->pass_time(1s);
     node.next("submitblock").fail(-32603, "Internal error");
@@ -61,13 +61,13 @@ TEST_F(Solo, ABlockIsOfferedAgainWithinASecondIfTheCallHangsOrFails) {
 
 TEST_F(Solo, ANodeThatTakesALaterBlockIsForgivenAnEarlierOne) {
     const JobPointer job = start();
-    rig->client().post(share_of(job));
+    rig->post(share_of(job));
     node.next("submitblock").fail(-25, "cannot");
     rig->wait_for_log("has not taken our block yet");
     rig->pass_time(15s);
     node.next("submitblock").fail(-25, "cannot");
     node.next("getblocktemplate").reply(block_template(1001));
-    rig->client().post(share_of(rig->next_job()));
+    rig->post(share_of(rig->next_job()));
     EXPECT_EQ(rig->status().trouble, "our block is not taken: cannot");
     // A block starts with its version and its parent.
     node.next("02060020e803").reply(nullptr);
@@ -80,7 +80,7 @@ TEST_F(Solo, ABlockFoundAsTheNodeGoesAwayIsStillSent) {
     rig->pass_time(10s);
     node.next("getblocktemplate").fail(-32601, "Method not found");
     rig->wait_for_log("No live work");
-    rig->client().post(share_of(job));
+    rig->post(share_of(job));
     node.next("submitblock").reply(nullptr);
     rig->wait_for_log("(yay!!!)");
 }
@@ -88,7 +88,7 @@ TEST_F(Solo, ABlockFoundAsTheNodeGoesAwayIsStillSent) {
 TEST_F(Solo, ANodeThatComesBackOnTheOldTipGetsTheBlockAgainEvenWithoutADisk) {
     settings.block_directory = directory.write("a file", "");
     const JobPointer job = start();
-    rig->client().post(share_of(job));
+    rig->post(share_of(job));
     HttpCall first = node.next("submitblock");
     first.reply(nullptr);
     node.next("getblocktemplate").reply(block_template(1001));
@@ -112,7 +112,7 @@ TEST_F(Solo, ANodeThatComesBackOnTheOldTipGetsTheBlockAgainEvenWithoutADisk) {
 
 TEST_F(Solo, ABlockThatWasNeverAnsweredIsSentAfterARestart) {
     const JobPointer job = start();
-    rig->client().post(share_of(job));
+    rig->post(share_of(job));
     const Json unanswered = node.next("submitblock").body;
 
     start();
@@ -185,7 +185,7 @@ TEST_F(TwoNodes, OffersToTheSpareEndWhenTheChainMovesOn) {
 
 TEST_F(Solo, ASavedBlockIsSentOnlyWhereItFitsAndHoldsNoOtherBack) {
     const JobPointer job = start();
-    rig->client().post(share_of(job));
+    rig->post(share_of(job));
     HttpCall refused = node.next("submitblock");
     refused.reply("high-hash");
     rig->wait_for_log("booooo");
@@ -201,7 +201,7 @@ TEST_F(Solo, ASavedBlockIsSentOnlyWhereItFitsAndHoldsNoOtherBack) {
     const JobPointer fresh = start();
     HttpCall saved = node.next("submitblock");
     EXPECT_EQ(saved.body, refused.body);
-    rig->client().post(share_of(fresh, 2));
+    rig->post(share_of(fresh, 2));
     EXPECT_NE(node.next("submitblock").body, saved.body);
     saved.reply("high-hash");
     rig->wait_for_log("has not taken our block: high-hash");
@@ -212,7 +212,7 @@ TEST_F(Solo, AnUnwritableFolderIsReportedAtTheStartAndKeepsNoBlockBack) {
     settings.block_directory = directory.write("a file", "");
     const JobPointer job = start();
     EXPECT_THAT(rig->log(), HasSubstr("Cannot save blocks in"));
-    rig->client().post(share_of(job));
+    rig->post(share_of(job));
     node.next("submitblock").reply("bad-cb-amount");
     rig->wait_for_log("reject reason: bad-cb-amount");
     rig->wait_for_log("cannot save it");
@@ -226,7 +226,7 @@ TEST_F(Solo, AWriteThatIsCutShortLeavesNoFile) {
     const rlimit small{200, usual.rlim_max};
     std::signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &small);
-    rig->client().post(share_of(job));
+    rig->post(share_of(job));
     node.next("submitblock").reply(nullptr);
     rig->wait_for_log("cannot save it");
     setrlimit(RLIMIT_FSIZE, &usual);
@@ -236,7 +236,7 @@ TEST_F(Solo, AWriteThatIsCutShortLeavesNoFile) {
 TEST_F(Solo, TheMinerStopsWhenItsOnlyNodeRefusesBlockAfterBlock) {
     JobPointer job = start();
     for (unsigned count = 1; count <= pool::limits::refused_blocks; ++count) {
-        rig->client().post(share_of(job, count));
+        rig->post(share_of(job, count));
         node.next("submitblock").reply("high-hash");
         rig->wait_for_log("booooo", count);
         if (count % 10 != 0) continue;

@@ -17,7 +17,7 @@ struct Failover : testing::Test {
 };
 
 void earn_share(Rig& rig, StratumScript& pool, const JobPointer& job) {
-    rig.client().post(share_of(job));
+    rig.post(share_of(job));
     pool.reply(pool.expect("mining.submit"), true);
 }
 
@@ -43,7 +43,7 @@ TEST_F(Failover, LeavesAClosedPoolAtOnceAndReturnsWhenItHasAJob) {
     EXPECT_EQ(rig.status(1).state, PoolState::mining);
     EXPECT_EQ(preferred.give_job(rig)->algorithm(), "skein");
 
-    rig.client().post(share_of(spare_job));
+    rig.post(share_of(spare_job));
     EXPECT_EQ(spare.expect("mining.submit")["params"][0], "other")
         << "a share found during the switch is not lost";
     spare.call("mining.notify", notify_params("unwanted"));
@@ -148,7 +148,7 @@ TEST_F(Failover, SendsNoMoreSharesThanTheLimit) {
     Rig rig{{first}, settings};
     StratumScript pool{first_port.accept()};
     const JobPointer job = pool.start(rig);
-    for (u32 nonce = 0; nonce < 10; ++nonce) rig.client().post(share_of(job, nonce));
+    for (u32 nonce = 0; nonce < 10; ++nonce) rig.post(share_of(job, nonce));
     pool.reply(pool.expect("mining.submit"), true);
     pool.reply(pool.expect("mining.submit"), false);
     EXPECT_EQ(rig.outcome(), Outcome::limit_reached);
@@ -256,7 +256,7 @@ TEST_F(Failover, ANewListKeepsTheConnectionsAndCountsOfUnchangedPools) {
 
     rig.client().reload({}, {second});
     rig.settle();
-    rig.client().post(share_of(job));
+    rig.post(share_of(job));
     EXPECT_EQ(one.peer().read_to_end(), "");
     EXPECT_FALSE(rig.has_work());
     EXPECT_EQ(StratumScript{second_port.accept()}.start(rig)->algorithm(), "phi");

@@ -36,10 +36,10 @@ TEST_F(Getwork, AsksAsServersExpectAndShowsTheirVerdicts) {
     const JobPointer job = rig.next_job();
     EXPECT_EQ(job->puzzle_count(), 1U);
 
-    rig.client().post(share_of(job));
+    rig.post(share_of(job));
     server.next(submission).reply(true);
     rig.wait_for_log("accepted: 1/1");
-    rig.client().post(share_of(job));
+    rig.post(share_of(job));
     server.next(submission).reply(false, "X-Reject-Reason: stale-\x1b[1mwork\r\n");
     rig.wait_for_log(R"(reject reason: stale-\x1b[1mwork)");
     EXPECT_EQ(rig.status().user, "");
@@ -78,7 +78,7 @@ TEST_F(Getwork, WorkIsReplacedAfterTheScanTimeButItsSharesStillCount) {
     rig.pass_time(10s);
     server.next(fetch).reply(getwork_result(1));
     EXPECT_TRUE(rig.next_handed().replaces);
-    rig.client().post(share_of(old));
+    rig.post(share_of(old));
     server.next(submission).reply(true);
     rig.wait_for_log("accepted: 1/1");
 }
@@ -99,7 +99,7 @@ TEST_F(Getwork, RepeatedWorkIsNeitherHandedOutNorFetchedInALoop) {
 TEST_F(Getwork, RollsTheTimeAsFarAsAllowedAndNeverTwiceOverTheSameSecond) {
     const JobPointer first = start("X-Roll-NTime: expire=30\r\n");
     ASSERT_EQ(first->puzzle_count(), 31U);
-    rig.client().post(share_of(first, 1, 30));
+    rig.post(share_of(first, 1, 30));
     EXPECT_EQ(server.next(submission).body["params"][0].string().substr(136, 24), "6b38fb061b0404cb00000001");
 
     rig.want_puzzles(1);
@@ -130,13 +130,13 @@ TEST_F(Getwork, ALongPollReplacesTheWorkAndVoidsItUnlessToldOtherwise) {
     const JobPointer first = start(offers_long_poll);
     server.next("POST /lp?a@b ").reply(with(getwork_result(1), "submitold", true));
     EXPECT_TRUE(rig.next_handed().replaces);
-    rig.client().post(share_of(first));
+    rig.post(share_of(first));
     server.next(submission).reply(true);
 
     rig.pass_time(1s);
     server.next("POST /lp").reply(getwork_result(2));
     rig.next_job();
-    rig.client().post(share_of(first));
+    rig.post(share_of(first));
     EXPECT_EQ(rig.status().shares.stale, 1U);
 }
 
@@ -219,7 +219,7 @@ TEST_F(Getwork, EndlessHeadersAreCutOff) {
 }
 
 TEST_F(Getwork, ASubmissionThatFailsIsSentAgain) {
-    rig.client().post(share_of(start()));
+    rig.post(share_of(start()));
     server.next(submission).peer.close();
     rig.wait_for_log("getwork failed");
     rig.pass_time(1s);
@@ -228,7 +228,7 @@ TEST_F(Getwork, ASubmissionThatFailsIsSentAgain) {
 }
 
 TEST_F(Getwork, ABlockOutlastsAServerThatIsUnavailableForAWhile) {
-    rig.client().post(share_worth(1e9, start()));
+    rig.post(share_worth(1e9, start()));
     for (unsigned second = 1; second <= 30; ++second) {
         server.next(submission).respond(503, "busy");
         rig.wait_for_log("has not taken our block yet: unusable answer to getwork (HTTP status 503)");
@@ -240,7 +240,7 @@ TEST_F(Getwork, ABlockOutlastsAServerThatIsUnavailableForAWhile) {
 }
 
 TEST_F(Getwork, APoolsOwnErrorIsAVerdictOnABlock) {
-    rig.client().post(share_worth(1e9, start()));
+    rig.post(share_worth(1e9, start()));
     server.next(submission).fail(-32603, "Internal error");
     rig.pass_time(1s);
     server.next(submission).fail(21, "unknown work");
@@ -249,7 +249,7 @@ TEST_F(Getwork, APoolsOwnErrorIsAVerdictOnABlock) {
 }
 
 TEST_F(Getwork, ASecondCopyOfABlockThatIsRefusedDoesNotHideTheFirstsAcceptance) {
-    rig.client().post(share_worth(1e9, start()));
+    rig.post(share_worth(1e9, start()));
     HttpCall slow = server.next(submission);
     rig.pass_time(1s);
     server.next(submission).reply(false);

@@ -107,7 +107,7 @@ Json mine(Rig& rig, const Node& node, u64 height, std::size_t transactions) {
     wait_until(has_right_template, "template");
     for (u32 nonce = 0; node.call({"getblockcount"}) != std::to_string(height); ++nonce) {
         const std::size_t answers = rig.count_in_log("accepted: ");
-        rig.client().post(share_of(job, nonce, 70'000));
+        rig.post(share_of(job, nonce, 70'000));
         rig.wait_for_log("accepted: ", answers + 1);
     }
     Json block = Json::parse(node.call({"getblock", node.call({"getbestblockhash"}), "2"}));

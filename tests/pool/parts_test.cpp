@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "lodeminer/hex.hpp"
 #include "pool/backoff.hpp"
 #include "pool/http/solo_job.hpp"
@@ -122,8 +122,8 @@ TEST(ShareQueue, LetsABlockPassAndNeverDropsItForShares) {
     const auto job = make_stratum_job({0, "skein", conventions},
                                       parse_notify(test::notify_params("1"), conventions), {{{1}, 4}});
     ShareQueue queue;
-    for (std::size_t i = 0; i <= limits::queued_shares; ++i) queue.push(test::share_of(job));
-    queue.push(test::share_worth(1e9, job, 7));
+    for (std::size_t i = 0; i <= limits::queued_shares; ++i) queue.post(test::share_of(job));
+    queue.post(test::share_worth(1e9, job, 7));
     EXPECT_EQ(queue.take_dropped(), 1U);
     EXPECT_TRUE(queue.pop_if([](const Share& share) { return share.solution.header.nonce() == 7; }));
 }

@@ -76,7 +76,7 @@ TEST_F(Record, SharesThatAreCalledStaleWithoutANewBlockDo) {
 void send_shares(Rig& rig, StratumScript& pool, const JobPointer& job, unsigned count,
                  const Json& error = nullptr) {
     for (u32 nonce = 0; nonce < count; ++nonce) {
-        rig.client().post(share_of(job, nonce));
+        rig.post(share_of(job, nonce));
         pool.reply(pool.expect("mining.submit"), error.is_null(), error);
     }
 }
@@ -141,7 +141,7 @@ TEST_F(Stratum, ALonePoolThatNeverAnswersIsReconnectedAndStaysInTrouble) {
 }
 
 TEST_F(Stratum, ALateAnswerIsStillCounted) {
-    rig.client().post(share_of(pool.start(rig)));
+    rig.post(share_of(pool.start(rig)));
     const Json submit = pool.expect("mining.submit");
     rig.pass_time(20s);
     EXPECT_EQ(rig.status().shares.unanswered, 1U);

@@ -17,7 +17,7 @@ TEST_F(Solo, ProposesTheFirstBlockBeforeMiningIt) {
     proposal.reply(nullptr);
 
     const JobPointer job = rig->next_job();
-    rig->client().post(share_of(job, 0));
+    rig->post(share_of(job, 0));
     std::string expected = node.next("submitblock").body["params"][0].string();
     expected.insert(expected.size() - 20 - 8, "0120" + std::string(64, '0'));  // before the lock time
     expected.insert(162 + 8, "0001");                                          // after the version

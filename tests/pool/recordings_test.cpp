@@ -4,7 +4,7 @@
 #include <set>
 #include <sstream>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "lodeminer/hex.hpp"
 #include "pool/coinbase_job.hpp"
 #include "tests/pool/support/scripts.hpp"
@@ -58,7 +58,7 @@ TEST(Recordings, EveryWorkedShareIsReproduced) {
         const Digest expected = Digest::from_display_hex(vector["share_target"].string());
         EXPECT_NEAR(target.difficulty() / expected.difficulty(), 1, 1e-15);
         EXPECT_TRUE(target.met_by(share.solution.digest));
-        rig.client().post(share);
+        rig.post(share);
         EXPECT_EQ(pool.expect("mining.submit")["params"].dump(), vector["submit_params"].dump());
     }
 }
@@ -75,7 +75,7 @@ TEST(Recordings, EveryGetworkExchangeIsReproduced) {
         const Share share = solve(job, 0, static_cast<u32>(vector["nonce"].integer()));
         EXPECT_EQ(to_hex(share.solution.digest.bytes), vector["digest"].string());
         EXPECT_TRUE(job->puzzle(0).target.met_by(share.solution.digest));
-        rig.client().post(share);
+        rig.post(share);
         EXPECT_EQ(server.next("getwork").body["params"].dump(), Json::array({vector["submit_data"]}).dump());
     }
 }
@@ -127,7 +127,7 @@ private:
         const Share share = well_formed ? solve_as(job_, params) : share_of(job_);
         const bool is_good = well_formed && job_->puzzle(0).target.met_by(share.solution.digest);
         if (is_good) ++good_shares_;
-        rig_.client().post(is_good ? share : share_of(job_));
+        rig_.post(is_good ? share : share_of(job_));
     }
 
     void speak(const Json& message, const std::string& line) {

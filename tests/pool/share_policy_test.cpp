@@ -7,7 +7,7 @@
 #include <deque>
 #include <random>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "pool/stratum/messages.hpp"
 #include "tests/pool/stratum_fixture.hpp"
 
@@ -92,8 +92,8 @@ TEST(Factor, IsFoundLoggedAndKeptOverAReconnect) {
     StratumScript pool{port.accept()};
     const JobPointer hopeful = pool.start(rig);
     EXPECT_EQ(hopeful->puzzle(0).target, Target::from_difficulty(1.0 / 256));
-    rig.client().post(share_worth(1.0 / 200, hopeful, 1));
-    rig.client().post(share_worth(1.0 / 201, hopeful, 2));
+    rig.post(share_worth(1.0 / 200, hopeful, 1));
+    rig.post(share_worth(1.0 / 201, hopeful, 2));
     pool.reply(pool.expect("mining.submit"), false, "Low difficulty share");
 
     const JobPointer corrected = rig.next_job();
@@ -116,17 +116,17 @@ TEST_F(Stratum, ARiseBeforeTheFirstAcceptedShareHoldsForTheCurrentJob) {
     const JobPointer raised = rig.next_job();
     EXPECT_EQ(raised->puzzle(0).target, Target::from_difficulty(16));
     EXPECT_EQ(rig.status().difficulty, 16);
-    rig.client().post(share_worth(2, easy, 1));
+    rig.post(share_worth(2, easy, 1));
     EXPECT_EQ(submitted(share_worth(20, raised, 2))[4], "00000002");
 }
 
 TEST_F(Stratum, ALaterRiseDoesOnceAShareIsRejectedForIt) {
     const JobPointer job = pool.start(rig);
-    rig.client().post(share_of(job));
+    rig.post(share_of(job));
     pool.reply(pool.expect("mining.submit"), true);
     pool.call("mining.set_difficulty", Json::array({16}));
     pool.sync();
-    rig.client().post(share_of(job));
+    rig.post(share_of(job));
     pool.reply(pool.expect("mining.submit"), false, "low difficulty share (2)");
     EXPECT_EQ(rig.next_job()->puzzle(0).target, Target::from_difficulty(16));
     pool.call("mining.set_difficulty", Json::array({32}));
@@ -149,7 +149,7 @@ TEST_F(SmallChain, BlocksThatMissTheShareTargetAreSent) {
     for (const std::string id : {"1", "2", "3"}) {
         const JobPointer job = give_job(id);
         EXPECT_EQ(job->puzzle(0).target, Target::from_difficulty(1));
-        rig.client().post(share_of(job));
+        rig.post(share_of(job));
         pool.reply(pool.expect("mining.submit"), true);
         rig.wait_for_log("solved: " + id);
     }
@@ -157,11 +157,11 @@ TEST_F(SmallChain, BlocksThatMissTheShareTargetAreSent) {
 
 TEST_F(SmallChain, OneRejectedBlockOfThatKindIsTheLast) {
     const JobPointer job = give_job("1");
-    rig.client().post(share_worth(2, job, 1));
-    rig.client().post(share_worth(3, job, 2));
+    rig.post(share_worth(2, job, 1));
+    rig.post(share_worth(3, job, 2));
     pool.reply(pool.expect("mining.submit"), false, "Low difficulty share");
     EXPECT_EQ(rig.next_job()->puzzle(0).target, Target::from_difficulty(1000));
-    rig.client().post(share_worth(4, job, 3));
+    rig.post(share_worth(4, job, 3));
     EXPECT_EQ(submitted(share_worth(2000, job, 4))[4], "00000004");
     EXPECT_EQ(give_job("2")->puzzle(0).target, Target::from_difficulty(1000));
 }

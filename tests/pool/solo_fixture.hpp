@@ -20,7 +20,7 @@ struct Solo : testing::Test {
     void offer(const Json& block) {
         connect();
         validate_address();
-        if (!pool.conventions.digibyte) node.next("getmininginfo").fail(-32601, "Method not found");
+        if (!pool.conventions.on_node) node.next("getmininginfo").fail(-32601, "Method not found");
         node.next("getblocktemplate").reply(block);
     }
 

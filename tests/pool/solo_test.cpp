@@ -1,4 +1,4 @@
-#include "algos/merkle_hashes.hpp"
+#include "algos/common/family.hpp"
 #include "lodeminer/hex.hpp"
 #include "tests/pool/solo_fixture.hpp"
 
@@ -14,7 +14,7 @@ TEST_F(Solo, BuildsTheBlockAndSavesIt) {
         with(with(block_template(1234567), "workid", "w1"), "default_witness_commitment", "6a24aa");
     const Share share =
         share_of(start(with(block, "coinbaseaux", Json::object({{"flags", "0161"}}))), 7, 0x0201);
-    rig->client().post(share);
+    rig->post(share);
     HttpCall call = node.next("submitblock");
     const std::string hex = call.body["params"][0].string();
     EXPECT_EQ(call.body["params"][1], Json::object({{"workid", "w1"}}));
@@ -33,6 +33,7 @@ TEST_F(Solo, BuildsTheBlockAndSavesIt) {
                                            "01000000110100000022"));
     const Digest coinbase = sha256_twice(from_hex(hex.substr(162, hex.size() - 162 - 20)));
     const Digest last = Digest::from_display_hex(std::string(64, '2'));
+    const auto sha256_parent = hash_of_both<sha256_twice>;
     const Digest root = sha256_parent(sha256_parent(coinbase, Digest::from_display_hex(std::string(64, '1'))),
                                       sha256_parent(last, last));
     EXPECT_EQ(hex.substr(72, 64), to_hex(root.bytes));
@@ -41,7 +42,7 @@ TEST_F(Solo, BuildsTheBlockAndSavesIt) {
     rig->wait_for_log("(yay!!!) solved: 1");
     node.next("getblocktemplate").reply(block_template(1234568));
     EXPECT_EQ(facts_of(rig->next_job()).height, 1234568U);
-    rig->client().post(share);
+    rig->post(share);
     EXPECT_EQ(rig->status().shares.stale, 1U);
 }
 
@@ -52,13 +53,13 @@ TEST_F(Solo, LongPollsWithTheAlgorithmAndKeepsWorkOnTheSameBlock) {
     EXPECT_EQ(poll.body["params"][1], "skein");
     poll.reply(with(block_template(), "longpollid", "id 2"));
     EXPECT_NE(rig->next_job()->search_space(), first->search_space());
-    rig->client().post(share_of(first));
+    rig->post(share_of(first));
     node.next("submitblock").reply("inconclusive");
 
     rig->pass_time(1s);
     node.next("id 2").reply(with(block_template(), "submitold", false));
     rig->next_job();
-    rig->client().post(share_of(first));
+    rig->post(share_of(first));
     EXPECT_EQ(rig->status().shares.stale, 1U);
 }
 
@@ -78,7 +79,7 @@ TEST_F(Solo, RefusesANodeThatIsSetToAnotherAlgorithm) {
         connect();
         validate_address();
         // As Myriad's node, which has several algorithms but cannot be asked for one.
-        if (pool.conventions.digibyte) node.next("getblocktemplate").fail(-1, "usage");
+        if (pool.conventions.on_node) node.next("getblocktemplate").fail(-1, "usage");
         node.next("getmininginfo").reply(Json::object({{"pow_algo", algorithm}}));
     };
     pool = pool_at(node.url(), "groestl");
@@ -205,14 +206,14 @@ TEST_F(Solo, PaysANewAddressAsSoonAsItIsLoaded) {
     rig->client().reload(settings, {pool});
     node.next("corrected").reply(Json::object({{"isvalid", true}, {"scriptPubKey", "0014feed"}}));
     node.next("getblocktemplate").reply(block_template());
-    rig->client().post(share_of(rig->next_job()));
+    rig->post(share_of(rig->next_job()));
     EXPECT_THAT(node.next("submitblock").body["params"][0].string(), HasSubstr("040014feed"));
 }
 
 TEST_F(Solo, TakesATemplateOfVeryManyTransactions) {
     const std::vector<Json> transactions(0x10000, block_template()["transactions"][0]);
     const JobPointer job = start(with(block_template(), "transactions", Json::array(transactions)));
-    rig->client().post(share_of(job));
+    rig->post(share_of(job));
     EXPECT_EQ(node.next("submitblock").body["params"][0].string().substr(160, 10), "fe01000100");
 }
 

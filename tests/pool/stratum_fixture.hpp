@@ -10,7 +10,7 @@ namespace lodeminer::test {
 struct Stratum : testing::Test {
     // Posts a share, and returns the parameters of the next submit.
     Json submitted(const Share& share) {
-        rig.client().post(share);
+        rig.post(share);
         return pool.expect("mining.submit")["params"];
     }
 

@@ -18,8 +18,8 @@ TEST_F(Stratum, LogsInAndReportsSharesInCcminersWords) {
     const JobPointer job = pool.give_job(rig);
     EXPECT_EQ(job->algorithm(), "skein");
 
-    rig.client().post(share_of(job, 0));
-    rig.client().post(share_of(job, 0xffffffff));
+    rig.post(share_of(job, 0));
+    rig.post(share_of(job, 0xffffffff));
     const Json first = pool.expect("mining.submit");
     const Json second = pool.expect("mining.submit");
     EXPECT_EQ(first["params"], Json::array({test_user, "1", "00000000", "6b38fae8", "00000000"}));
@@ -43,7 +43,7 @@ TEST_F(Stratum, LogsInAndReportsSharesInCcminersWords) {
 TEST_F(Stratum, CelebratesABlock) {
     Share share = share_of(pool.start(rig));
     share.solution.digest = Target::from_compact(0x1b0404cb).limit;
-    rig.client().post(share);
+    rig.post(share);
     pool.reply(pool.expect("mining.submit"), true);
     rig.wait_for_log("(yay!!!) solved: 1");
 }
@@ -59,7 +59,7 @@ TEST_F(Stratum, UnderstandsEveryPoolsWayOfRejecting) {
         {"no reason given", R"("result":null,"error":null)"},
     };
     for (const auto& [reason, reply] : replies) {
-        rig.client().post(share_of(job));
+        rig.post(share_of(job));
         pool.peer().send(fmt::format("{{\"id\":{},{}}}\n", pool.expect("mining.submit")["id"].dump(), reply));
         rig.wait_for_log("reject reason: " + reason + '\n');
     }
@@ -87,7 +87,7 @@ TEST_F(Stratum, SubscribesAgainWithoutParametersOnce) {
 
 TEST_F(Stratum, DifficultyAppliesFromTheNextJobOnceAShareIsAccepted) {
     const JobPointer first = pool.start(rig);
-    rig.client().post(share_of(first));
+    rig.post(share_of(first));
     pool.reply(pool.expect("mining.submit"), true);
     pool.call("mining.set_difficulty", Json::array({8}));
     pool.sync();
@@ -119,7 +119,7 @@ TEST_F(Stratum, TwoJobsWithTheSameTimeAreDifferentWork) {
 TEST_F(Stratum, ACleanJobVoidsTheEarlierOnes) {
     const JobPointer voided = pool.start(rig);
     const JobPointer current = pool.give_job(rig, notify_params("2"));
-    rig.client().post(share_of(voided));
+    rig.post(share_of(voided));
     EXPECT_EQ(submitted(share_of(current))[1], "2");
     EXPECT_EQ(rig.status().shares.stale, 1U);
 }
@@ -132,7 +132,7 @@ TEST_F(Stratum, ANewExtranonceMakesNewWorkOfTheSameJobId) {
 
     const JobPointer after = pool.give_job(rig, notify_params("1", false));
     EXPECT_NE(after->search_space(), before->search_space());
-    rig.client().post(share_of(before));
+    rig.post(share_of(before));
     EXPECT_EQ(submitted(share_of(after))[2], "000000000000");
 }
 
@@ -147,7 +147,7 @@ TEST_F(Stratum, ARestartedPoolGetsNoShareFromBefore) {
     pool = StratumScript{port.accept()};
     const JobPointer after = pool.start(rig, "81000002");
     EXPECT_NE(after->search_space(), before->search_space());
-    rig.client().post(share_of(before, 1));
+    rig.post(share_of(before, 1));
     EXPECT_EQ(submitted(share_of(after, 2))[4], "00000002");
     EXPECT_EQ(rig.status().disconnects, 1U);
     EXPECT_EQ(rig.count_in_log("Mining resumes on 127.0.0.1:"), 1U);
@@ -213,7 +213,7 @@ TEST_F(Stratum, ReconnectsWhereAskedWithItsSubscription) {
 TEST_F(Stratum, AdvisesAfterARunOfLowDifficultyRejects) {
     const JobPointer job = pool.start(rig);
     for (unsigned count = 1; count <= 9; ++count) {
-        rig.client().post(share_of(job, count));
+        rig.post(share_of(job, count));
         pool.reply(pool.expect("mining.submit"), nullptr,
                    Json::array({23, fmt::format("low difficulty share of {}", count)}));
         pool.sync();
@@ -233,7 +233,7 @@ TEST_F(Stratum, TakesP2PoolsLoginAndAnySpellingWhoseMeaningIsPlain) {
     EXPECT_EQ(job->puzzle(0).target, Target::from_difficulty(0.5));
 
     for (const Json& yes : {Json{true}, Json{1}, Json{"true"}, Json::object({{"status", "OK"}})}) {
-        rig.client().post(share_of(job));
+        rig.post(share_of(job));
         const Json submit = pool.expect("mining.submit");
         EXPECT_EQ(submit["params"][1], "7");
         pool.reply(with(submit, "id", submit["id"].dump()), yes);
@@ -251,7 +251,7 @@ TEST_F(Stratum, AJobWithoutACleanFlagVoidsOnlyThoseOfAnotherBlock) {
     pool.give_job(rig, unflagged("2"));
     EXPECT_EQ(submitted(share_of(first))[1], "1");
     pool.give_job(rig, with(unflagged("3"), 1, std::string(64, 'a')));
-    rig.client().post(share_of(first));
+    rig.post(share_of(first));
     EXPECT_EQ(rig.status().shares.stale, 1U);
 }
 
@@ -289,12 +289,12 @@ TEST(StratumOptions, ScaleTheDifficultyAndShapeTheTalk) {
     EXPECT_THAT(rig.log(), HasSubstr("Stratum difficulty set to 4 (0.03125)"));
 
     pool.give_job(rig, notify_params("same block"));
-    rig.client().post(share_of(first));
+    rig.post(share_of(first));
     pool.reply(pool.expect("mining.submit"), true);
     rig.wait_for_log("accepted: 1/1 (100.00%)");
 
     pool.give_job(rig, with(notify_params("next block"), 1, std::string(64, 'a')));
-    rig.client().post(share_of(first));
+    rig.post(share_of(first));
     EXPECT_EQ(rig.status().shares.stale, 1U);
 }
 

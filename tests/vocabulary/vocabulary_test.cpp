@@ -81,12 +81,31 @@ TEST(NonceRange, EndsAfterTheLastNonce) {
     EXPECT_TRUE(range.empty());
 }
 
+constexpr Stage a{.name = "a", .output_bytes = 64};
+constexpr Stage b{.name = "b", .output_bytes = 64};
+constexpr Stage c{.name = "c", .output_bytes = 64};
+constexpr Stage d{.name = "d", .output_bytes = 64};
+constexpr Stage short_hash{.name = "short", .output_bytes = 32};
+constexpr Stage fold{.name = "fold", .takes_any_input = false, .output_bytes = 32};
+
 TEST(Chain, NumbersOrdersLexicographically) {
-    using enum Stage;
-    constexpr Step step = in_any_order({blake512, groestl512, jh512, skein512});
-    EXPECT_EQ(step.route_for(1), (Route{blake512, groestl512, skein512, jh512}));
-    EXPECT_EQ(step.route_for(24 + 9), (Route{groestl512, jh512, skein512, blake512}));
-    EXPECT_EQ(step.route_for(23), (Route{skein512, jh512, groestl512, blake512}));
+    constexpr Step step = in_any_order({a, b, c, d});
+    EXPECT_EQ(step.route_for(1), (Route{a, b, d, c}));
+    EXPECT_EQ(step.route_for(24 + 9), (Route{b, c, d, a}));
+    EXPECT_EQ(step.route_for(23), (Route{d, c, b, a}));
+}
+
+template <auto Steps>
+constexpr bool compiles =
+    requires { typename std::bool_constant<(static_cast<void>(Chain{Steps()}), true)>; };
+
+TEST(Chain, ThatNoKernelCouldRunDoesNotCompile) {
+    using Two = std::array<Step, 2>;
+    EXPECT_TRUE(compiles<[] { return Two({short_hash, if_bit(3, {fold}, {a, short_hash})}); }>);
+    EXPECT_FALSE(compiles<[] { return Two({fold, a}); }>);
+    EXPECT_FALSE(compiles<[] { return Two({if_bit(3, {a}, {b}), a}); }>);
+    EXPECT_FALSE(compiles<[] { return Two({a, if_bit(3, {a}, {short_hash})}); }>);
+    EXPECT_FALSE(compiles<[] { return Two({a, if_bit(3, {a}, {})}); }>);
 }
 
 }  // namespace

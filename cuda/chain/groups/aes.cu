@@ -1,8 +1,9 @@
-// ECHO and Fugue, and the hashes that meet them in phi, phi2, skunk and tribus.
+// ECHO and Fugue, which share a small card's memory, and the hashes that chains put beside them.
 
 #include "cuda/chain/fused_kernel.cuh"
 #include "cuda/hashes/cubehash512.cuh"
 #include "cuda/hashes/echo.cuh"
+#include "cuda/hashes/folds.cuh"
 #include "cuda/hashes/fugue.cuh"
 #include "cuda/hashes/jh512.cuh"
 #include "cuda/hashes/keccak.cuh"
@@ -10,8 +11,9 @@
 
 namespace lodeminer::cuda {
 
-extern constexpr KernelKind aes_group =
-    FusedKernel<512, Run<Echo512>, Run<Fugue512>, Run<CubeHash512>, Run<Jh512>, RunOnHeader<Jh512>,
-                Run<Keccak512>, Run<Skein512>, RunOnHeader<Skein512>, RunFold32>::kind("aes");
+struct AesGroup : Group<Run<Echo512>, Run<Fugue512>, Run<CubeHash512>, Run<Jh512>, RunOnHeader<Jh512>,
+                        Run<Keccak512>, Run<Skein512>, RunOnHeader<Skein512>, Run<Fold32>> {};
+
+extern constexpr KernelKind aes_group = kind_of<AesGroup>("aes");
 
 }  // namespace lodeminer::cuda

@@ -1,4 +1,4 @@
-// Grøstl, and the hashes that meet it in zr5, quark, jha and myr-gr.
+// Grøstl, and the hashes that chains put beside it.
 
 #include "cuda/chain/fused_kernel.cuh"
 #include "cuda/hashes/blake512.cuh"
@@ -10,9 +10,9 @@
 
 namespace lodeminer::cuda {
 
-extern constexpr KernelKind groestl_group =
-    FusedKernel<512, Run<Groestl512>, RunOnHeader<Groestl512>, Run<Blake512>, RunOnHeader<Blake512>,
-                Run<Jh512>, Run<Keccak512>, RunKeccakOnSealedHeader, Run<Sha256>, Run<Skein512>,
-                RunZr5Seal>::kind("groestl");
+struct GroestlGroup : Group<Run<Groestl512>, RunOnHeader<Groestl512>, Run<Blake512>, RunOnHeader<Blake512>,
+                            Run<Jh512>, Run<Keccak512>, Run<Sha256>, Run<Skein512>> {};
+
+extern constexpr KernelKind groestl_group = kind_of<GroestlGroup>("groestl");
 
 }  // namespace lodeminer::cuda

@@ -26,15 +26,14 @@ bool match_merkle_root(const Transactions& transactions, const Header& header,
 
 std::shared_ptr<const Transactions> transactions_for(const Settings& settings) {
     const HeaderSettings& block = settings.block;
-    const bool needed = settings.algorithm->conventions.proof_of_knowledge &&
-                        (block.header.version() & proof_of_knowledge_flag) != 0;
+    const bool needed = settings.algorithm->conventions.needs_transactions(block.header.version());
     const bool given = !block.transactions_file.empty();
     if (needed && !given) {
         throw std::invalid_argument(
             "this header has the proof-of-knowledge flag set: give the block's transactions with --txs FILE");
     }
     if (given && !needed)
-        tell_user("--txs is ignored: only zr5 with the proof-of-knowledge flag set needs it");
+        tell_user("--txs is ignored: only a header with the proof-of-knowledge flag set needs it");
     if (!needed) return nullptr;
     auto transactions = std::make_shared<Transactions>(read_transactions(block.transactions_file));
     if (!match_merkle_root(*transactions, block.header, settings.algorithm->conventions)) {

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "app/devices.hpp"
 #include "app/exit_code.hpp"
 #include "app/options/load.hpp"
 
 namespace lodeminer::app {
 
 // Mines on the user's pools or on the demo's, in a supervised child process.
-ExitCode mine(Settings settings, const Sources& sources, const GpuDriver& driver);
+ExitCode mine(const Settings& settings, const Sources& sources);
 
 }  // namespace lodeminer::app

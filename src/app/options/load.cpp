@@ -66,7 +66,7 @@ ConfigFile find_config(const Sources& sources) {
     return read_config(location, draft.settings.client.transport);
 }
 
-// Somebody else would be paid.
+// A Stratum or getwork pool ignores this address, and pays the account in the user name.
 void warn_of_unused_address(Settings& settings) {
     const auto is_node = [](const pool::PoolSettings& pool) {
         return pool.url.protocol == pool::Protocol::http;
@@ -104,7 +104,6 @@ void settle_pools(Draft& draft) {
     if (settings.pools.empty()) {
         throw std::invalid_argument("no pool: name one with -o, or try --demo; see --help");
     }
-    pool::validate(settings.client, settings.pools);
     warn_of_unused_address(settings);
     warn_of_odd_users(settings);
 }
@@ -199,9 +198,10 @@ LoadedSettings load_settings(const Sources& sources) {
     if (!places_of({"version"}, line).empty()) return {{.mode = Mode::version}};
 
     settings.warnings = std::move(warnings);
-    settings.config = find_config(sources);
-    Assignments all = settings.config.name.empty() ? Assignments{}
-                                                   : parse_config(settings.config, table, settings.warnings);
+    settings.files = sources.files ? *sources.files : FilesRead{find_config(sources)};
+    Assignments all = settings.files.config.name.empty()
+                          ? Assignments{}
+                          : parse_config(settings.files.config, table, settings.warnings);
     pair_with_pools(line, table);
     if (const std::string_view password = without_line_end(sources.default_password); !password.empty())
         draft.pools.logins().set_password(password);
@@ -211,11 +211,16 @@ LoadedSettings load_settings(const Sources& sources) {
 
     settings.algorithm = draft.general.algorithm;
     settle_pools(draft);
+    if (settings.mode == Mode::mine && !sources.files) pool::validate(settings.client, settings.pools);
     settle_monitor(settings.monitor, table, all);
     warn_of_low_intensities(settings);
     check_action(settings);
     settings.fixed_at_start = options_fixed_at_start(settings, table);
-    return {settings, describe(settings, table)};
+    const Json description = describe(settings, table);
+    const bool leaves_terminal =
+        settings.process.background && (settings.mode == Mode::mine || settings.mode == Mode::demo);
+    if (leaves_terminal && settings.log.file.empty()) settings.log.syslog = true;
+    return {settings, description};
 }
 
 }  // namespace lodeminer::app

@@ -14,6 +14,8 @@ struct Sources {
     std::string default_config_file = {};
     // Used in place of what the configuration file holds now.
     std::optional<std::string> config_text = std::nullopt;
+    // With these, nothing is read or looked for again.
+    std::optional<FilesRead> files = std::nullopt;
 };
 
 struct LoadedSettings {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "app/options/logins.hpp"
 #include "pool/settings.hpp"
 

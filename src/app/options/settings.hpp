@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 #include "app/options/config_file.hpp"
 #include "monitor/monitor.hpp"
 #include "pool/settings.hpp"
@@ -51,19 +51,25 @@ struct HeaderSettings {
     std::string transactions_file;
 };
 
+// What loading the settings has read. A pipe gives its text only once, so later processes get it from here.
+struct FilesRead {
+    ConfigFile config;                             // empty if there is none
+    std::map<std::string, std::string> passwords;  // by the path given to --pass-file
+};
+
 // All that the user has asked for.
 struct Settings {
     Mode mode = Mode::mine;
     bool check_config = false;
     bool json = false;
-    ConfigFile config;  // empty if there is none
+    FilesRead files;
 
     const Algorithm* algorithm = nullptr;
     std::optional<std::chrono::seconds> time_limit;  // of the whole run
 
     std::vector<pool::PoolSettings> pools;
     pool::Settings client;
-    monitor::Settings monitor{.api = monitor::Endpoint{.port = monitor::default_api_port}};
+    monitor::Settings monitor{.api = Endpoint{.port = monitor::default_api_port}};
     DeviceSettings devices;
     LogSettings log;
     ProcessSettings process;

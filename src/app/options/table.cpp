@@ -45,7 +45,7 @@ Binding unshown(Field& field, Parser parse) {
 }
 
 template <class Parser>
-Binding endpoint(std::optional<monitor::Endpoint>& field, Parser parse, const Json& when_off) {
+Binding endpoint(std::optional<Endpoint>& field, Parser parse, const Json& when_off) {
     return {unshown(field, parse).set, [&field, when_off] { return field ? Json{field->text()} : when_off; }};
 }
 
@@ -199,10 +199,11 @@ std::vector<Option> obsolete_options() {
 
 OptionTable option_table(Draft& draft) {
     Settings& settings = draft.settings;
-    return {{general_options(draft), pool_options(draft.pools), device_options(settings),
-             offline_options(settings), connection_options(draft), work_options(draft),
-             monitor_options(settings.monitor), log_options(settings), process_options(settings.process)},
-            obsolete_options()};
+    return {
+        {general_options(draft), pool_options(draft.pools, draft.settings.files), device_options(settings),
+         offline_options(settings), connection_options(draft), work_options(draft),
+         monitor_options(settings.monitor), log_options(settings), process_options(settings.process)},
+        obsolete_options()};
 }
 
 }  // namespace lodeminer::app

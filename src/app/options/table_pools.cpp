@@ -52,12 +52,20 @@ Binding seconds_or_default(std::optional<std::chrono::seconds>& given, const std
     return {seconds(given, 1).set, [&in_force] { return shown(in_force); }};
 }
 
+Binding password_file(Logins& logins, FilesRead& files) {
+    return {[&logins, &files](std::string_view file) {
+        const std::string path{file};
+        if (!files.passwords.contains(path)) files.passwords.emplace(path, read_password(path));
+        logins.set_password(files.passwords.at(path));
+    }};
+}
+
 }  // namespace
 
 // The table is laid out by hand, an option to an entry.
 // clang-format off
 
-OptionGroup pool_options(PoolList& pools) {
+OptionGroup pool_options(PoolList& pools, FilesRead& files) {
     Logins& logins = pools.logins();
     return {"Pools (each option after the first applies to the latest -o)", {
         {'o', "url", "URL", "stratum+tcp://, stratum+ssl://, http:// or https://HOST:PORT; repeat it for failover",
@@ -68,7 +76,7 @@ OptionGroup pool_options(PoolList& pools) {
          {[&logins](std::string_view password) { logins.set_password(password); }}, Secret::whole},
         {'O', "userpass", "USER:PASSWORD", "Both at once", user_and_password(logins), Secret::after_colon},
         {0, "pass-file", "FILE", "Read the password from a file",
-         {[&logins](std::string_view file) { logins.set_password(read_password(std::string{file})); }}},
+         password_file(logins, files)},
         {0, "cookie", "FILE", "Log in to a node with its .cookie file",
          {[&logins](std::string_view file) { logins.set_cookie(file); }}},
         {0, "pool-name", "NAME", "A name for the log and the APIs",

@@ -16,13 +16,6 @@ namespace {
     throw std::invalid_argument(fmt::format("expected {}, not '{:.80}'", expected, text));
 }
 
-template <class Number, class... Base>
-std::optional<Number> number_in(std::string_view text, Base... base) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
-    return error == std::errc{} && end == text.end() ? std::optional{number} : std::nullopt;
-}
-
 bool has_hex_prefix(std::string_view text) { return text.starts_with("0x") || text.starts_with("0X"); }
 
 // Hashes are told apart by their digits and endings, so a name that differs in those is no misspelling.
@@ -45,7 +38,8 @@ std::string misspelt_algorithm(std::string_view name) {
 }  // namespace
 
 u64 parse_whole_number(std::string_view text, u64 least, u64 most) {
-    const auto number = has_hex_prefix(text) ? number_in<u64>(text.substr(2), 16) : number_in<u64>(text);
+    const auto number =
+        has_hex_prefix(text) ? parse_number<u64>(text.substr(2), 16) : parse_number<u64>(text);
     if (!number || *number < least || *number > most) {
         reject(text, fmt::format("a whole number from {} to {}", least, most));
     }
@@ -56,7 +50,7 @@ double parse_quantity(std::string_view text) {
     if (has_hex_prefix(text)) return static_cast<double>(parse_whole_number(text, 0, ~u64{0}));
     const std::string lower = lower_case(text);
     const std::size_t power = lower.empty() ? 0 : std::string_view{"kmgtp"}.find(lower.back()) + 1;
-    const auto number = number_in<double>(trimmed(text.substr(0, text.size() - (power > 0 ? 1 : 0))));
+    const auto number = parse_number<double>(trimmed(text.substr(0, text.size() - (power > 0 ? 1 : 0))));
     const double quantity = number.value_or(-1) * std::pow(1000.0, power);
     if (!std::isfinite(quantity) || quantity < 0) reject(text, "a number of 0 or more, such as 1.5");
     return quantity;
@@ -72,7 +66,7 @@ bool parse_switch(std::string_view text) {
 const Algorithm& parse_algorithm(std::string_view text) {
     const std::string_view name = text.substr(0, text.find(':'));
     if (const Algorithm* algorithm = find_algorithm(name)) return *algorithm;
-    if (std::ranges::contains(unsupported_algorithms(), plain_name(name))) {
+    if (is_known_elsewhere(name)) {
         throw std::invalid_argument(
             fmt::format("the algorithm '{:.80}' is not supported; see --list-algos", name));
     }
@@ -94,7 +88,7 @@ std::vector<std::string> parse_list(std::string_view text) {
 std::vector<double> parse_intensities(std::string_view text) {
     std::vector<double> intensities;
     for (const std::string& item : parse_list(text)) {
-        const double intensity = number_in<double>(item).value_or(-1);
+        const double intensity = parse_number<double>(item).value_or(-1);
         const bool in_range = intensity >= 0 && intensity < 32;
         if (!in_range) reject(item, "an intensity from 8 to 31.99, or less than 8 for automatic");
         intensities.push_back(intensity);

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 
 // The values that options take. Each parser throws std::invalid_argument with a cause that reads well after
 // the option's name.

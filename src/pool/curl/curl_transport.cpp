@@ -31,8 +31,9 @@ std::unique_ptr<HttpExchange> CurlTransport::post(HttpRequest request) {
     return std::make_unique<CurlExchange>(multi_.get(), settings_, std::move(request));
 }
 
-void CurlTransport::wait(std::chrono::milliseconds longest) {
+void CurlTransport::wait(std::chrono::milliseconds longest, std::optional<int> wake_descriptor) {
     std::vector<curl_waitfd> descriptors;
+    if (wake_descriptor) descriptors.push_back({*wake_descriptor, CURL_WAIT_POLLIN, 0});
     for (CurlStream* stream : streams_) {
         stream->flush();
         if (stream->has_backlog()) longest = {};
@@ -44,7 +45,5 @@ void CurlTransport::wait(std::chrono::milliseconds longest) {
     check(curl_multi_perform(multi_.get(), &running));
     Transfer::collect_results(multi_.get());
 }
-
-void CurlTransport::wake() { curl_multi_wakeup(multi_.get()); }
 
 }  // namespace lodeminer::pool

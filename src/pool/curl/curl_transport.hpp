@@ -24,9 +24,8 @@ public:
     std::unique_ptr<HttpExchange> post(HttpRequest request) override;
 
     // Sends what is queued, sleeps until something happens or the time is up, and moves every transfer on.
-    void wait(std::chrono::milliseconds longest);
-    // Ends the current wait, or the next. May be called from any thread.
-    void wake();
+    // A `wake_descriptor` that is readable ends the sleep too.
+    void wait(std::chrono::milliseconds longest, std::optional<int> wake_descriptor = std::nullopt);
 
 private:
     struct Library {

@@ -64,9 +64,9 @@ Bytes read_flags(const Json& value) {
 
 Header read_header(const Json& result, const Conventions& conventions) {
     u32 version = field("version", result["version"], read_u32);
-    // ZiftrCOIN counts the bonus for proof of knowledge into the reward, but leaves the flag to us.
-    if (conventions.proof_of_knowledge && read_flag(result["usepok"]) == true)
-        version |= proof_of_knowledge_flag;
+    // The node counts the bonus for proof of knowledge into the reward, but leaves the flag to us.
+    if (conventions.knowledge_flag != 0 && read_flag(result[conventions.knowledge_field]) == true)
+        version |= conventions.knowledge_flag;
     const Digest previous = field("previousblockhash", result["previousblockhash"], read_display_digest);
     const u32 time = field("curtime", result["curtime"], read_u32);
     return make_header(version, previous, time, field("bits", result["bits"], read_word));

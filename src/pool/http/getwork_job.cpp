@@ -8,7 +8,7 @@ namespace {
 
 // From the wire's order to the header's, and back.
 Bytes reorder(ByteView bytes, const Conventions& conventions) {
-    return conventions.proof_of_knowledge ? Bytes{bytes.begin(), bytes.end()} : swap_words(bytes);
+    return conventions.getwork_swaps_words ? swap_words(bytes) : Bytes{bytes.begin(), bytes.end()};
 }
 
 Header read_header(ByteView data, const Conventions& conventions) {
@@ -35,7 +35,7 @@ Getwork parse_getwork(const Json& result, const Conventions& conventions) {
     work.header = read_header(data, conventions).with_nonce(0);
     append(work.tail, ByteView{data}.subspan(work.header.bytes().size()));
     work.target = reachable(Target{field("target", result["target"], read_digest)});
-    if (conventions.proof_of_knowledge && (work.header.version() & proof_of_knowledge_flag) != 0) {
+    if (conventions.needs_transactions(work.header.version())) {
         work.transactions = field("txs", result["txs"], read_transactions);
     }
     return work;

@@ -20,7 +20,7 @@ std::optional<std::chrono::seconds> roll_allowance(const RpcReply& reply, std::c
     const std::string value = lower_case(reply.header("x-roll-ntime"));
     if (value.empty() || value == "n") return std::nullopt;
     const std::chrono::seconds allowance =
-        value.starts_with(expire) ? 1s * parse_decimal<unsigned>(value.substr(expire.size())).value_or(0)
+        value.starts_with(expire) ? 1s * parse_number<unsigned>(value.substr(expire.size())).value_or(0)
                                   : scan_time;
     if (allowance == 0s) return std::nullopt;
     return std::min(allowance, 1s * limits::time_roll);

@@ -106,7 +106,7 @@ SoloJob::SoloJob(const JobOrigin& origin, BlockTemplate block, const Payout& pay
 
 Puzzle SoloJob::puzzle(u64 index) const {
     Puzzle puzzle = CoinbaseJob::puzzle(index);
-    if (conventions().proof_of_knowledge && (puzzle.header.version() & proof_of_knowledge_flag) != 0) {
+    if (conventions().needs_transactions(puzzle.header.version())) {
         Transactions all{coinbase(index)};
         all.insert(all.end(), transactions_.begin(), transactions_.end());
         puzzle.transactions = std::make_shared<const Transactions>(std::move(all));

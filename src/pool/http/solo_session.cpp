@@ -18,7 +18,7 @@ u64 random_seed() {
 SoloSession::SoloSession(const SessionContext& context)
     : HttpSession(context),
       salts_(random_seed()),
-      names_algorithm_(context.pool.conventions.digibyte.has_value()) {}
+      names_algorithm_(context.pool.conventions.on_node.has_value()) {}
 
 void SoloSession::advance(Time now) {
     HttpSession::advance(now);
@@ -57,7 +57,7 @@ RpcRequest SoloSession::template_request(const Json& long_poll_id) const {
     };
     if (!long_poll_id.is_null()) wishes.emplace_back("longpollid", long_poll_id);
     std::vector<Json> params{Json::object(wishes)};
-    if (names_algorithm_) params.emplace_back(context().pool.conventions.digibyte->name);
+    if (names_algorithm_) params.emplace_back(context().pool.conventions.on_node->name);
     return {"getblocktemplate", Json::array(params), limits::template_size};
 }
 
@@ -155,7 +155,7 @@ void SoloSession::tend_proposal(Time now) {
 void SoloSession::check_version(u32 version) const {
     const PoolSettings& pool = context().pool;
     if (names_algorithm_ &&
-        (version & NodeAlgorithm::version_mask) != pool.conventions.digibyte->version_bits) {
+        (version & NodeAlgorithm::version_mask) != pool.conventions.on_node->version_bits) {
         throw Refusal(fmt::format("its template, of version {:08x}, is for another algorithm than {}",
                                   version, pool.algorithm));
     }

@@ -91,7 +91,7 @@ Notify parse_notify(const Json& params, const Conventions& conventions) {
     notify.clean = next("clean flag", read_flag);
     notify.header = make_header(version, previous, time, bits, roots);
 
-    if (conventions.proof_of_knowledge && (version & proof_of_knowledge_flag) != 0) {
+    if (conventions.needs_transactions(version)) {
         throw std::invalid_argument("proof of knowledge is unsupported, as Stratum carries no transactions");
     }
     return notify;

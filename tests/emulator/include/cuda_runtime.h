@@ -45,6 +45,7 @@ const std::array<std::uint64_t, 32>& exchange_in_warp(unsigned mask, std::uint64
 std::size_t __cvta_generic_to_shared(const void* pointer);
 void* __cvta_shared_to_generic(std::size_t address);
 void __syncthreads();
+void __barrier_sync(unsigned barrier);
 void __barrier_sync_count(unsigned barrier, unsigned threads);
 unsigned __match_any_sync(unsigned mask, unsigned value);
 

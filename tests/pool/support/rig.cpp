@@ -1,6 +1,6 @@
 #include "tests/pool/support/rig.hpp"
 
-#include "algos/algorithm.hpp"
+#include "algos/common/algorithm.hpp"
 
 namespace lodeminer::test {
 
@@ -40,7 +40,7 @@ const pool::JobFacts& facts_of(const JobPointer& job) {
 
 Rig::Rig(std::vector<pool::PoolSettings> pools, pool::Settings settings)
     : client_(
-          std::move(settings), std::move(pools), *this, Log{[this](LogLevel, std::string_view line) {
+          std::move(settings), std::move(pools), *this, shares_, Log{[this](LogLevel, std::string_view line) {
               const std::scoped_lock lock{mutex_};
               log_.append(line) += '\n';
           }},
@@ -72,7 +72,7 @@ void Rig::settle() {
     const u64 enough = passes_ + 2;
     wait_until(
         [&] {
-            client_.want_work();
+            shares_.want_work();
             return passes_ >= enough || ended_;
         },
         "pass of the main loop");
@@ -116,7 +116,7 @@ std::size_t Rig::jobs_waiting() const {
 void Rig::want_puzzles(u64 count) {
     const std::scoped_lock lock{mutex_};
     wanted_ = count;
-    client_.want_work();
+    shares_.want_work();
 }
 
 u64 Rig::puzzles_wanted() const {

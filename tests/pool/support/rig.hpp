@@ -40,6 +40,7 @@ public:
     explicit Rig(std::vector<pool::PoolSettings> pools, pool::Settings settings = {});
 
     pool::Client& client() { return client_; }
+    void post(Share share) { shares_.post(std::move(share)); }
     pool::Outcome outcome();
     pool::Outcome stop();
 
@@ -77,6 +78,7 @@ private:
     std::atomic<bool> has_work_ = false;
     std::atomic<bool> ended_ = false;
     pool::Outcome outcome_ = pool::Outcome::stopped;
+    pool::ShareQueue shares_;
     pool::Client client_;
     std::jthread thread_;
 };

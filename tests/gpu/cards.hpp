@@ -1,0 +1,39 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "algos/common/scanner.hpp"
+#include "cuda/gpu.hpp"
+
+namespace lodeminer::test {
+
+// A kind of card, as far as the one at hand can imitate it.
+struct CardLimits {
+    std::string_view name;
+    cuda::GpuOptions options;
+};
+
+constexpr std::array card_limits{
+    CardLimits{"whole_card", {}},
+    CardLimits{"99KB", {.shared_bytes = 99 * 1024, .slow_doubles = true}},  // RTX 30, 40 and 50
+    CardLimits{"64KB", {.shared_bytes = 64 * 1024, .slow_doubles = true}},  // GTX 16 and RTX 20
+};
+
+// Set LODEMINER_SMALL_TESTS to run a card at the pretend GPUs' sizes, as under compute-sanitizer.
+class OnCard : public testing::Test {
+protected:
+    void open(const CardLimits& limits) {
+        try {
+            small = cuda::list_gpus().front().name.starts_with("Pretend") ||
+                    std::getenv("LODEMINER_SMALL_TESTS") != nullptr;
+        } catch (const cuda::NoGpuError& error) {
+            GTEST_SKIP() << error.what();
+        }
+        scanner.emplace(cuda::open_gpu(0, limits.options));
+    }
+
+    std::optional<Scanner> scanner;
+    bool small = false;
+};
+
+}  // namespace lodeminer::test
