@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <fstream>
+#include <thread>
 
 #include "program.hpp"
 #include "tests/monitor/helpers.hpp"

@@ -1,1 +1,1 @@
-lodeminer_add_test(sph_test SOURCES sph_test.cpp LINK lodeminer_sph)
+lodeminer_add_test(sph_test SOURCES sph_test.cpp LINK lodeminer_algos)

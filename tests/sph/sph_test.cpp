@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 
+#include "algos/stages.hpp"
 #include "lodeminer/hex.hpp"
 #include "tests/support/data.hpp"
 
@@ -16,11 +17,10 @@ namespace {
 
 using HashFunction = std::function<Bytes(ByteView)>;
 
-template <typename Hash>
-HashFunction as_bytes(Hash (*function)(sph::Message)) {
-    return [function](ByteView message) {
-        const Hash hash = function(message);
-        return Bytes(hash.begin(), hash.end());
+HashFunction as_bytes(const Stage& stage) {
+    return [stage](ByteView message) {
+        const StageOutput output = stage.on_cpu(message);
+        return Bytes(output.begin(), output.begin() + stage.output_bytes);
     };
 }
 
@@ -28,29 +28,23 @@ HashFunction in_library_order(const HashFunction& function) {
     return [function](ByteView message) { return reversed(function(reversed(message))); };
 }
 
-sph::Hash256 lyra2(sph::Message message) { return sph::lyra2(message.first<32>()); }
+Bytes lyra2(ByteView message) {
+    const sph::Hash256 hash = sph::lyra2(message.first<32>());
+    return {hash.begin(), hash.end()};
+}
 
-// By their names in primitives.json.
-const std::map<std::string, HashFunction> hashes{
-    {"blake512", as_bytes(sph::blake512)},
-    {"bmw512", as_bytes(sph::bmw512)},
-    {"cubehash512", as_bytes(sph::cubehash512)},
-    {"echo512", as_bytes(sph::echo512)},
-    {"fugue512", as_bytes(sph::fugue512)},
-    {"groestl512", as_bytes(sph::groestl512)},
-    {"jh512", as_bytes(sph::jh512)},
-    {"keccak256", as_bytes(sph::keccak256)},
-    {"keccak512", as_bytes(sph::keccak512)},
-    {"lyra2", as_bytes(lyra2)},
-    {"sha256", as_bytes(sph::sha256)},
-    {"skein512", as_bytes(sph::skein512)},
-    {"streebog256", in_library_order(as_bytes(sph::streebog256))},
-    {"streebog256_be", as_bytes(sph::streebog256)},
-    {"streebog512", in_library_order(as_bytes(sph::streebog512))},
-    {"streebog512_be", as_bytes(sph::streebog512)},
-    {"whirlpool", as_bytes(sph::whirlpool)},
-    {"whirlpool_t", as_bytes(sph::whirlpool_t)},
-};
+// By their names in primitives.json, which has Streebog in both byte orders.
+const std::map<std::string, HashFunction> hashes = [] {
+    std::map<std::string, HashFunction> all{{"lyra2", lyra2}};
+    for (const Stage& stage : stages::all) {
+        if (stage.takes_any_input) all.emplace(stage.name, as_bytes(stage));
+    }
+    for (const std::string name : {"streebog256", "streebog512"}) {
+        all[name + "_be"] = all.at(name);
+        all[name] = in_library_order(all.at(name));
+    }
+    return all;
+}();
 
 TEST(Sph, GivesEveryKnownAnswer) {
     std::set<std::string> checked;
