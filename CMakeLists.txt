@@ -25,6 +25,10 @@ add_subdirectory(sph)
 add_subdirectory(cuda)
 add_subdirectory(algos)
 
+# What follows hashes little, and under a sanitizer takes far longer to optimise than to run.
+if(LODEMINER_SANITIZE AND NOT LODEMINER_SANITIZE MATCHES fuzzer)
+  add_compile_options(-O0)
+endif()
 add_subdirectory(src/support)
 add_subdirectory(src/pool)
 add_subdirectory(src/demo)
