@@ -25,16 +25,19 @@ add_subdirectory(sph)
 add_subdirectory(cuda)
 add_subdirectory(algos)
 
-# What follows hashes little, and under a sanitizer takes far longer to optimise than to run.
-if(LODEMINER_SANITIZE AND NOT LODEMINER_SANITIZE MATCHES fuzzer)
-  add_compile_options(-O0)
-endif()
 add_subdirectory(src/support)
 add_subdirectory(src/pool)
 add_subdirectory(src/demo)
 add_subdirectory(src/monitor)
 add_subdirectory(src/mining)
 add_subdirectory(src/app)
+
+# These hash little, and under a sanitizer take far longer to optimise than to run.
+if(LODEMINER_SANITIZE AND NOT LODEMINER_SANITIZE MATCHES fuzzer)
+  foreach(part support pool demo monitor mining options app)
+    target_compile_options(lodeminer_${part} PRIVATE -O0)
+  endforeach()
+endif()
 
 if(TARGET lodeminer)
   add_subdirectory(packaging)

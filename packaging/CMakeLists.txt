@@ -4,7 +4,7 @@ install(TARGETS lodeminer)
 install(FILES ${PROJECT_BINARY_DIR}/lodeminer.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/lodeminer.bash RENAME lodeminer
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES ../LICENSE ../NOTICE config.example.json TYPE DOC)
+install(FILES ../LICENSE ../NOTICE config.example.json prometheus/lodeminer-alerts.yml TYPE DOC)
 install(FILES ../README.md ../CHANGELOG.md TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
 

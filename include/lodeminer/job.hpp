@@ -30,6 +30,7 @@ struct Share {
     std::shared_ptr<const Job> job;
     u64 puzzle_index = 0;
     Solution solution;
+    std::string finder = {};  // the device's label, such as "GPU #0"
 };
 
 // Where a pool puts work. Safe to call from any thread.

@@ -15,7 +15,7 @@
             bus_numbers: [.cards[].pci_bus],
             uptime: .uptime_seconds,
             ver: .version,
-            ar: [.shares.accepted, .shares.rejected],
+            ar: [.shares.accepted, .shares.rejected, ([.cards[].wrong_results] | add, (map(tostring) | join(";")))],
             algo: .algorithm
         }'
 ) || khs=0 stats=null

@@ -12,9 +12,9 @@ add_library(
   lodeminer_app STATIC
   commands/benchmark.cpp commands/benchmark_report.cpp commands/header.cpp commands/listings.cpp
   commands/self_test.cpp commands/transactions_file.cpp
-  miner/checkpoint.cpp miner/child.cpp miner/demo.cpp miner/mine.cpp miner/miner.cpp miner/orders.cpp
-  miner/supervisor.cpp miner/supervisor_link.cpp
-  devices.cpp exit_code.cpp logging.cpp process.cpp run.cpp)
+  miner/checkpoint.cpp miner/child.cpp miner/demo.cpp miner/event_program.cpp miner/mine.cpp miner/miner.cpp
+  miner/orders.cpp miner/rig_status.cpp miner/supervisor.cpp miner/supervisor_link.cpp
+  card_settings.cpp devices.cpp exit_code.cpp logging.cpp process.cpp run.cpp)
 target_link_libraries(lodeminer_app PUBLIC lodeminer_options lodeminer_mining lodeminer_demo
                                     PRIVATE OpenSSL::Crypto spdlog::spdlog)
 if(LODEMINER_CUDA)

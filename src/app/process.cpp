@@ -62,4 +62,10 @@ std::string read_available(int descriptor) {
     return text;
 }
 
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+    std::vector<char*> pointers(strings.size() + 1);
+    std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
+    return pointers;
+}
+
 }  // namespace lodeminer::app

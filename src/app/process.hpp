@@ -22,4 +22,7 @@ void fill_closed_standard_streams();
 // Reads up to the end or, from a descriptor that does not block, until nothing more has arrived.
 std::string read_available(int descriptor);
 
+// As exec wants them: a null pointer follows the last.
+std::vector<char*> pointers_to(std::vector<std::string>& strings);
+
 }  // namespace lodeminer::app

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "app/card_settings.hpp"
 #include "app/commands/commands.hpp"
 #include "app/logging.hpp"
 #include "app/miner/child.hpp"
@@ -56,6 +57,9 @@ Sources take_sources(std::span<char*> arguments) {
 }
 
 ExitCode perform(const Settings& settings, const Sources& sources, const GpuDriver& driver) {
+    constexpr std::array uses_cards{Mode::mine, Mode::demo, Mode::benchmark, Mode::self_test, Mode::scan};
+    std::optional<CardSettingsGuard> guard;
+    if (std::ranges::contains(uses_cards, settings.mode)) guard.emplace(settings, driver);
     switch (settings.mode) {
         case Mode::mine:
         case Mode::demo: return mine(settings, sources);

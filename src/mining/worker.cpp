@@ -93,7 +93,7 @@ bool Worker::scan(Scanner& scanner, const Algorithm& algorithm, Task& task, cons
 
     request.on_solution = [&](const Solution& found) {
         if (target.met_by(found.digest)) {
-            shares_.post({work.job, work.puzzle_index, found});
+            shares_.post({work.job, work.puzzle_index, found, slot_.label});
             ++solutions_in_batch_;
         }
         count_right_result();

@@ -13,18 +13,27 @@ struct Health {
 
 Health health_of(const Snapshot& snapshot);
 
-// Logs when earning stops and when it resumes.
+// Logs when earning stops and when it resumes, and when shares are too rare to tell.
 class HealthLog {
 public:
-    explicit HealthLog(const Log& log) : log_(log) {}
+    using Listener = std::function<void(const Health&)>;
+
+    // `has_complained` carries on from an earlier process. `on_change` gets what is logged about earning.
+    explicit HealthLog(
+        const Log& log, bool has_complained = false, Listener on_change = [](const Health&) {})
+        : log_(log), on_change_(std::move(on_change)), has_complained_(has_complained) {}
 
     // For each sample, about once a second.
     void note(const Snapshot& snapshot);
 
 private:
+    void note_share_time(const Snapshot& snapshot);
+
     const Log& log_;
+    Listener on_change_;
     unsigned bad_samples_ = 0;
-    bool has_complained_ = false;
+    bool has_complained_;
+    unsigned slow_samples_ = 0;
 };
 
 }  // namespace lodeminer::monitor

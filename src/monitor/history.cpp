@@ -8,14 +8,13 @@ namespace lodeminer::monitor {
 
 void History::add(const RigStatus& rig, Seconds now, std::int64_t unix_time) {
     add_records(rig, unix_time);
-    const double credited = total_shares(rig).credited_hashes;
-    if (points_.empty()) {
-        points_.push_back({.time = now});
-    } else if (const Totals last = points_.back(); now > last.time) {
-        // The pools' total falls when a reload drops one of them.
+    const double credited = rig.total_shares().credited_hashes;
+    if (curve_.points.empty()) {
+        curve_.points.push_back({.time = now});
+    } else if (const Totals last = curve_.points.back(); now > last.time) {
         add_point({.time = now,
                    .hashes = last.hashes + total_rate(rig) * (now - last.time).count(),
-                   .credited = last.credited + std::max(credited - last_credited_, 0.0)});
+                   .credited = last.credited + credited - last_credited_.value_or(credited)});
     }
     last_credited_ = credited;
 }
@@ -41,33 +40,34 @@ void History::add_records(const RigStatus& rig, std::int64_t unix_time) {
 }
 
 void History::add_point(const Totals& totals) {
-    if (points_.size() > 1 && points_.back().time - points_[points_.size() - 2].time < step_)
-        points_.pop_back();
-    points_.push_back(totals);
-    if (points_.size() <= max_points) return;
+    if (curve_.points.size() > 1 &&
+        curve_.points.back().time - curve_.points[curve_.points.size() - 2].time < curve_.step)
+        curve_.points.pop_back();
+    curve_.points.push_back(totals);
+    if (curve_.points.size() <= max_points) return;
 
-    const Seconds span = points_.back().time - points_.front().time;
+    const Seconds span = curve_.points.back().time - curve_.points.front().time;
     if (span > chart_span) {
-        points_.pop_front();
+        curve_.points.pop_front();
         return;
     }
     std::deque<Totals> thinned;
-    for (std::size_t i = 0; i < points_.size(); i += 2) thinned.push_back(points_[i]);
-    points_ = std::move(thinned);
+    for (std::size_t i = 0; i < curve_.points.size(); i += 2) thinned.push_back(curve_.points[i]);
+    curve_.points = std::move(thinned);
     // The coarsest step leaves room to pass the span before the points run out again.
-    step_ = std::min(2 * span / max_points, chart_span / (max_points - 2));
+    curve_.step = std::min(2 * span / max_points, chart_span / (max_points - 2));
 }
 
 std::vector<ChartPoint> History::chart() const {
     std::vector<ChartPoint> chart;
     std::size_t window_start = 0;
-    for (std::size_t i = 1; i < points_.size(); ++i) {
-        const Totals& point = points_[i];
-        const Totals& before = points_[i - 1];
-        while (point.time - points_[window_start + 1].time >= credit_window) ++window_start;
-        const Totals& start = points_[window_start];
+    for (std::size_t i = 1; i < curve_.points.size(); ++i) {
+        const Totals& point = curve_.points[i];
+        const Totals& before = curve_.points[i - 1];
+        while (point.time - curve_.points[window_start + 1].time >= credit_window) ++window_start;
+        const Totals& start = curve_.points[window_start];
         chart.push_back(
-            {.age_seconds = (points_.back().time - point.time).count(),
+            {.age_seconds = (curve_.points.back().time - point.time).count(),
              .hash_rate = (point.hashes - before.hashes) / (point.time - before.time).count(),
              .credited_rate = (point.credited - start.credited) / (point.time - start.time).count()});
     }

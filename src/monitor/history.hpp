@@ -37,6 +37,25 @@ public:
     static constexpr Seconds chart_span = std::chrono::hours{24};
     static constexpr Seconds credit_window = std::chrono::minutes{15};
 
+    // Running totals, so that any point can be dropped without changing the means around it.
+    struct Totals {
+        Seconds time{};
+        double hashes = 0;
+        double credited = 0;
+    };
+
+    // All that the chart is made from.
+    struct Curve {
+        std::deque<Totals> points;  // the last is the latest sample, however close to the one before
+        Seconds step{};
+    };
+
+    History() = default;
+    // Carries on from an earlier process, on the same clock.
+    explicit History(Curve curve) : curve_(std::move(curve)) {}
+
+    const Curve& curve() const { return curve_; }
+
     // `now` is on any clock that never goes back.
     void add(const RigStatus& rig, Seconds now, std::int64_t unix_time);
 
@@ -46,22 +65,14 @@ public:
     const std::vector<std::deque<WorkRecord>>& records() const { return records_; }
 
 private:
-    // Running totals, so that any point can be dropped without changing the means around it.
-    struct Totals {
-        Seconds time{};
-        double hashes = 0;
-        double credited = 0;
-    };
-
     void add_records(const RigStatus& rig, std::int64_t unix_time);
     void add_point(const Totals& totals);
 
     std::vector<WorkerStatus> last_workers_;
-    double last_credited_ = 0;
+    std::optional<double> last_credited_;
     std::vector<std::deque<WorkRecord>> records_;
     u64 next_id_ = 0;
-    std::deque<Totals> points_;  // the last is the latest sample, however close to the one before
-    Seconds step_{};
+    Curve curve_;
 };
 
 }  // namespace lodeminer::monitor

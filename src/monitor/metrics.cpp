@@ -77,8 +77,18 @@ void add_card(Exposition& out, const Card& card) {
     out.add("card_wrong_results_total", gpu, work.wrong_results, "Results that failed the CPU check.");
     out.add("card_right_results_total", gpu, work.right_results, "Results that passed it, solutions or not.");
     out.add("card_error_ratio", gpu, work.error_rate(), "The part of all results that failed it.");
+    for (const auto& [result, count] : {std::pair{"accepted", work.accepted}, {"rejected", work.rejected}})
+        out.add("card_shares_total", gpu + "," + label("result", result), count,
+                "The card's shares by verdict.");
+    out.add("card_faults_total", gpu, work.faults, "Faults that made the miner restart.");
+    if (work.faults > 0)
+        out.add("card_last_fault_info", gpu + "," + label("cause", work.last_fault), 1,
+                "The latest fault's cause.");
 
     const CardReading& reading = card.reading;
+    for (const std::string_view reason : reading.throttled_by.value_or(std::vector<std::string_view>{}))
+        out.add("card_throttled", gpu + "," + label("reason", reason), 1,
+                "What holds the card's clocks down.");
     out.add("card_temperature_celsius", gpu, reading.celsius, "Temperature of the die.");
     out.add("card_fan_ratio", gpu, scaled(reading.fan_percent, 0.01), "Fan speed, where 1 is full.");
     out.add("card_power_watts", gpu, reading.watts, "Power drawn.");
@@ -87,6 +97,16 @@ void add_card(Exposition& out, const Card& card) {
     out.add("card_core_clock_hertz", gpu, scaled(reading.core_mhz, 1e6), "Core clock.");
     out.add("card_memory_clock_hertz", gpu, scaled(reading.memory_mhz, 1e6), "Memory clock.");
     out.add("card_hashes_per_joule", gpu, card.efficiency(), "Hash rate divided by power.");
+}
+
+void add_shares(Exposition& out, std::string_view name, const std::string& first_labels,
+                const ShareCounts& shares) {
+    for (const auto& [result, count] : {std::pair{"accepted", shares.accepted},
+                                        {"rejected", shares.rejected},
+                                        {"unanswered", shares.unanswered},
+                                        {"stale", shares.stale}}) {
+        out.add(name, first_labels + label("result", result), count, "Shares by result.");
+    }
 }
 
 void add_pool(Exposition& out, const PoolStatus& status, std::size_t index) {
@@ -101,11 +121,7 @@ void add_pool(Exposition& out, const PoolStatus& status, std::size_t index) {
     out.add("pool_credited_hashes_total", pool, shares.credited_hashes,
             "Work that accepted shares stand for.");
     out.add("pool_blocks_total", pool, shares.blocks, "Blocks found.");
-    for (const auto& [result, count] :
-         {std::pair{"accepted", shares.accepted}, std::pair{"rejected", shares.rejected},
-          std::pair{"unanswered", shares.unanswered}, std::pair{"stale", shares.stale}}) {
-        out.add("pool_shares_total", pool + "," + label("result", result), count, "Shares by result.");
-    }
+    add_shares(out, "pool_shares_total", pool + ",", shares);
     for (const auto& [reason, count] : shares.reject_reasons) {
         out.add("pool_rejects_total", pool + "," + label("reason", reason), count,
                 "Rejected shares by reason.");
@@ -127,6 +143,9 @@ std::string prometheus_metrics(const Snapshot& snapshot) {
     out.add("hashes_per_second", "", total_rate(rig), "The rig's hash rate.");
     out.add("credited_hashes_per_second", "", snapshot.credited_rate(),
             "The rate that recent shares stand for.");
+    out.add("expected_share_seconds", "", snapshot.seconds_per_share(), "The mean time to a share.");
+    out.add("expected_block_seconds", "", snapshot.seconds_per_block(), "The mean time to a block.");
+    add_shares(out, "shares_total", "", rig.total_shares());
     for (const Card& card : snapshot.cards) add_card(out, card);
     for (std::size_t i = 0; i < rig.pools.size(); ++i) add_pool(out, rig.pools[i], i);
     return out.text();

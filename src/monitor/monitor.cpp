@@ -39,11 +39,15 @@ std::optional<Listener> try_to_listen(const Endpoint& endpoint, std::string_view
 }  // namespace
 
 struct Monitor::Parts {
-    Parts(Settings given_settings, Log given_log, Rig given_rig)
+    Parts(Settings given_settings, Log given_log, Rig given_rig, const Past& past)
         : settings(std::move(given_settings)),
           log(std::move(given_log)),
           rig(std::move(given_rig)),
-          sensors(gpus_of(rig.status()), log, settings.sensors) {
+          program_start(past.start),
+          sensors(gpus_of(rig.status()), log, settings.sensors),
+          history(past.curve),
+          health_log(log, past.earning_had_stopped,
+                     [this](const Health& health) { rig.on_earning(health.earning, health.summary); }) {
         if (settings.max_celsius) {
             heat_guard.emplace(*settings.max_celsius, settings.resume_celsius, log, rig.set_too_hot);
         }
@@ -92,7 +96,7 @@ struct Monitor::Parts {
         const Snapshot now = snapshot();
         {
             const std::scoped_lock lock{history_mutex};
-            history.add(now.rig, Clock::now() - started, now.unix_time);
+            history.add(now.rig, Clock::now() - program_start, now.unix_time);
         }
         if (!now.rig.pools.empty()) health_log.note(now);
         if (heat_guard && sensors_due) heat_guard->check(now);
@@ -106,12 +110,13 @@ struct Monitor::Parts {
     const Log log;
     const Rig rig;
     const SnapshotSource source = [this] { return snapshot(); };
+    const Clock::time_point program_start;
     const Clock::time_point started = Clock::now();
     Clock::time_point last_table = started;
     Sensors sensors;
     std::mutex history_mutex;
     History history;
-    HealthLog health_log{log};
+    HealthLog health_log;
     std::optional<HeatGuard> heat_guard;
     asio::io_context timers;
     // Last, so that their threads stop first.
@@ -120,10 +125,15 @@ struct Monitor::Parts {
     std::optional<EventThread> sampler;
 };
 
-Monitor::Monitor(const Settings& settings, const Log& log, Rig rig)
-    : parts_(std::make_unique<Parts>(settings, log, std::move(rig))) {}
+Monitor::Monitor(const Settings& settings, const Log& log, Rig rig, const Past& past)
+    : parts_(std::make_unique<Parts>(settings, log, std::move(rig), past)) {}
 
 Monitor::~Monitor() = default;
+
+History::Curve Monitor::curve() const {
+    const std::scoped_lock lock{parts_->history_mutex};
+    return parts_->history.curve();
+}
 
 std::optional<Endpoint> Monitor::api_endpoint() const {
     return parts_->api ? std::optional{parts_->api->endpoint()} : std::nullopt;

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace lodeminer::monitor {
 
@@ -27,6 +28,8 @@ struct CardReading {
     std::optional<double> core_mhz;
     std::optional<double> memory_mhz;
     std::optional<unsigned> performance_state;
+    // What holds its clocks down, such as "power_limit". Empty if nothing does.
+    std::optional<std::vector<std::string_view>> throttled_by;
 };
 
 // The mean power between two readings of a card, from its energy counter. Where that is missing or has not

@@ -21,6 +21,9 @@ struct Rig {
     std::function<void()> quit;
     // A worker, by its place in RigStatus::workers, must pause or may resume. The monitor logs why.
     std::function<void(std::size_t worker, bool too_hot)> set_too_hot;
+    // The log has said that earning has stopped, with this reason, or that it has resumed.
+    std::function<void(bool earning, const std::string& summary)> on_earning = [](bool, const std::string&) {
+    };
 };
 
 }  // namespace lodeminer::monitor

@@ -18,6 +18,19 @@ void add_work(WorkerStatus& total, const WorkerStatus& worker) {
     total.solutions += worker.solutions;
     total.right_results += worker.right_results;
     total.wrong_results += worker.wrong_results;
+    total.accepted += worker.accepted;
+    total.rejected += worker.rejected;
+    if (total.state == WorkerState::mining) total.trouble.clear();
+    if (worker.faults > 0 && (total.faults == 0 || worker.since_last_fault < total.since_last_fault)) {
+        total.last_fault = worker.last_fault;
+        total.since_last_fault = worker.since_last_fault;
+    }
+    total.faults += worker.faults;
+}
+
+std::optional<double> seconds_for(double hashes, const RigStatus& rig) {
+    const double rate = total_rate(rig);
+    return hashes > 0 && rate > 0 ? std::optional{hashes / rate} : std::nullopt;
 }
 
 }  // namespace
@@ -40,6 +53,14 @@ double Snapshot::credited_rate() const {
     return chart.empty() ? 0 : chart.back().credited_rate;
 }
 
+std::optional<double> Snapshot::seconds_per_share() const {
+    return seconds_for(current_pool(rig).hashes_per_share, rig);
+}
+
+std::optional<double> Snapshot::seconds_per_block() const {
+    return seconds_for(current_pool(rig).hashes_per_block, rig);
+}
+
 std::vector<Card> group_by_card(const RigStatus& rig,
                                 const std::function<CardReading(const GpuInfo&)>& read) {
     std::vector<Card> cards;
@@ -58,21 +79,6 @@ std::vector<Card> group_by_card(const RigStatus& rig,
 double total_rate(const RigStatus& rig) {
     double total = 0;
     for (const WorkerStatus& worker : rig.workers) total += worker.hash_rate;
-    return total;
-}
-
-ShareCounts total_shares(const RigStatus& rig) {
-    ShareCounts total;
-    for (const PoolStatus& pool : rig.pools) {
-        total.accepted += pool.shares.accepted;
-        total.rejected += pool.shares.rejected;
-        total.unanswered += pool.shares.unanswered;
-        total.stale += pool.shares.stale;
-        total.blocks += pool.shares.blocks;
-        total.credited_hashes += pool.shares.credited_hashes;
-        total.best_difficulty = std::max(total.best_difficulty, pool.shares.best_difficulty);
-        for (const auto& [reason, count] : pool.shares.reject_reasons) total.reject_reasons[reason] += count;
-    }
     return total;
 }
 

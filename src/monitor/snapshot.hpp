@@ -32,6 +32,9 @@ struct Snapshot {
     // Of all cards together; unknown if any card's is.
     std::optional<double> watts() const;
     double credited_rate() const;
+    // On average, at the present rate on the current pool.
+    std::optional<double> seconds_per_share() const;
+    std::optional<double> seconds_per_block() const;
 };
 
 using SnapshotSource = std::function<Snapshot()>;
@@ -39,7 +42,6 @@ using SnapshotSource = std::function<Snapshot()>;
 std::vector<Card> group_by_card(const RigStatus& rig, const std::function<CardReading(const GpuInfo&)>& read);
 
 double total_rate(const RigStatus& rig);
-ShareCounts total_shares(const RigStatus& rig);
 // An empty one if there is none, as in a benchmark.
 PoolStatus current_pool(const RigStatus& rig);
 // The network's, or failing that the pool's.

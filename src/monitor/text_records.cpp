@@ -62,7 +62,7 @@ std::string gpu_record(const Card& card) {
 
 std::string summary_record(const Snapshot& snapshot) {
     const RigStatus& rig = snapshot.rig;
-    const ShareCounts shares = total_shares(rig);
+    const ShareCounts shares = rig.total_shares();
     const double minutes = std::max(static_cast<double>(rig.uptime.count()), 1.0) / 60;
     std::chrono::seconds waiting{};
     for (const PoolStatus& pool : rig.pools) waiting += pool.waiting_time;

@@ -49,6 +49,11 @@ public:
         return *outcome;
     }
 
+    void obey_orders() {
+        for (const Command& command : take_commands()) command(failover_);
+        status_ = failover_.status(clock_());
+    }
+
     ClientStatus status() const {
         const std::scoped_lock lock{mutex_};
         return status_;
@@ -122,6 +127,8 @@ Client::~Client() = default;
 
 Outcome Client::run(const std::stop_token& stop) { return loop_->run(stop); }
 
+void Client::obey_orders() { loop_->obey_orders(); }
+
 ClientStatus Client::status() const { return loop_->status(); }
 
 bool Client::switch_pool(std::optional<std::size_t> index) {
@@ -131,9 +138,9 @@ bool Client::switch_pool(std::optional<std::size_t> index) {
     return true;
 }
 
-void Client::set_url(std::string_view url, ShareCounts earlier_shares) {
-    loop_->command([parsed = parse_url(url), earlier = std::move(earlier_shares)](Failover& failover) {
-        failover.set_url(parsed, earlier);
+void Client::set_url(std::string_view url, PoolTotals earlier) {
+    loop_->command([parsed = parse_url(url), totals = std::move(earlier)](Failover& failover) {
+        failover.set_url(parsed, totals);
     });
 }
 

@@ -28,7 +28,11 @@ std::string_view likely_mix_up(const Url& url) {
 }  // namespace
 
 Connection::Connection(const SessionContext& context, Scoreboard& scoreboard, PaymentRecord& record)
-    : context_(context), scoreboard_(scoreboard), record_(record), backoff_(context.settings.retry_pause) {}
+    : context_(context),
+      scoreboard_(scoreboard),
+      record_(record),
+      backoff_(context.settings.retry_pause),
+      disconnects_(context.pool.earlier.disconnects) {}
 
 void Connection::enter(State next) {
     state_ = next;

@@ -78,7 +78,7 @@ private:
     Time retry_at_;
     Backoff backoff_;
     Failures failures_;
-    u64 disconnects_ = 0;
+    u64 disconnects_;
 
     // What earlier sessions have shown of the server.
     bool has_worked_ = false;

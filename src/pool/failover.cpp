@@ -114,7 +114,7 @@ std::optional<Outcome> Failover::give_up() const {
 }
 
 u64 Failover::answered_shares() const {
-    u64 total = removed_pools_shares_;
+    u64 total = former_pools_.accepted + former_pools_.rejected;
     for (const auto& pool : pools_) total += pool->answered_shares();
     return total;
 }
@@ -143,7 +143,7 @@ void Failover::switch_pool(std::optional<std::size_t> index) {
     pools_[preferred_]->lift_suspension();
 }
 
-void Failover::set_url(const ParsedUrl& url, const ShareCounts& earlier_shares) {
+void Failover::set_url(const ParsedUrl& url, const PoolTotals& earlier) {
     PoolSettings added = pools_[current_]->settings();
     const Url given_for = added.password_given_for.value_or(added.url);
     added.password_given_for = url.password ? std::nullopt : std::optional{given_for};
@@ -154,7 +154,7 @@ void Failover::set_url(const ParsedUrl& url, const ShareCounts& earlier_shares) 
     }
     added.name.clear();
     added.disabled = false;
-    added.earlier_shares = earlier_shares;
+    added.earlier = earlier;
     added.url = url.url;
     added.user = url.user.value_or(added.user);
     added.password = url.password.value_or(added.password);
@@ -185,7 +185,7 @@ void Failover::replace_pools(std::vector<PoolSettings> pools) {
     kept.reserve(pools.size());
     for (PoolSettings& settings : pools) kept.push_back(reuse_or_make(std::move(settings)));
     for (const auto& removed : pools_) {
-        removed_pools_shares_ += removed->answered_shares();
+        former_pools_ += removed->shares();
         if (removed.get() == feeder_) feeder_ = nullptr;
     }
     std::vector<BlockCourier::Server> servers;
@@ -212,7 +212,7 @@ void Failover::reload(const Settings& before, std::vector<PoolSettings> pools) {
 }
 
 ClientStatus Failover::status(Time now) const {
-    ClientStatus status{{}, current_};
+    ClientStatus status{{}, current_, former_pools_};
     for (const auto& pool : pools_) status.pools.push_back(pool->status(now));
     return status;
 }

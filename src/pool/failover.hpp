@@ -26,7 +26,7 @@ public:
     // Each does what Client's member of the same name describes. `index` is ignored if it names no enabled
     // pool.
     void switch_pool(std::optional<std::size_t> index);
-    void set_url(const ParsedUrl& url, const ShareCounts& earlier_shares);
+    void set_url(const ParsedUrl& url, const PoolTotals& earlier);
     // `before` is what the settings in the services were until now.
     void reload(const Settings& before, std::vector<PoolSettings> pools);
 
@@ -58,7 +58,7 @@ private:
     std::size_t current_ = 0;  // feeds the devices, or did so last
     Pool* feeder_ = nullptr;
     Devices devices_ = Devices::not_started;
-    u64 removed_pools_shares_ = 0;
+    ShareCounts former_pools_;
     std::optional<Time> last_advance_;
 };
 

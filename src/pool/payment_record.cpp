@@ -34,7 +34,7 @@ void PaymentRecord::accepted(bool is_block) {
 
 void PaymentRecord::rejected(const Digest& parent, const std::string& reason, Time now) {
     if (parent != parent_) return;
-    const std::string fate = "rejected: " + without_figure(reason);
+    const std::string fate = "rejected: " + without_figures(reason);
     if (means_stale(reason)) {
         doubts_.push_back({now + time_to_announce_block, fate});
     } else {

@@ -11,7 +11,7 @@ Pool::Pool(const Services& services, BlockCourier& courier, u64 id, PoolSettings
     : settings_(std::move(settings)),
       context_{id, services.settings, settings_, services.transport, *this, services.log},
       jobs_(services.jobs),
-      scoreboard_(services.settings, services.log, services.hash_rate, settings_.earlier_shares),
+      scoreboard_(services.settings, services.log, services.hash_rate, settings_.earlier.shares),
       courier_(courier),
       policy_(settings_),
       connection_(context_, scoreboard_, record_) {}
@@ -123,6 +123,7 @@ void Pool::check_ceiling(std::string_view what, const Ceiling& ceiling, double v
 
 bool Pool::offer(const Share& share, Time now) {
     Claim claim{RetargetedJob::issued_for(share), share.puzzle_index, share.solution, now};
+    claim.finder = share.finder;
     const bool is_live = claim.job->live();
     // A node may still want a block whose job ended with the session, and not with a newer job.
     if (!is_live && (job() || !claim.is_block())) {
@@ -221,6 +222,10 @@ PoolStatus Pool::status(Time now) const {
         status.height = job()->facts().height;
         status.difficulty = policy_.difficulty_for(*job());
         status.network_difficulty = network_difficulty(*job());
+        const Target share = policy_.target_for(*job());
+        const std::optional<Target> block = job()->network_target();
+        status.hashes_per_share = easier(share, block.value_or(share)).hashes_per_solution();
+        status.hashes_per_block = block.transform(&Target::hashes_per_solution).value_or(0);
         status.extranonce2_size = static_cast<unsigned>(job()->extranonce2(0).size());
     }
     status.disconnects = connection_.disconnects();

@@ -51,6 +51,7 @@ public:
 
     // False if the share has to wait. One whose job has ended is counted as stale.
     bool offer(const Share& share, Time now);
+    const ShareCounts& shares() const { return scoreboard_.counts(); }
     u64 answered_shares() const { return scoreboard_.answered(); }
     std::size_t awaited_shares() const;
 

@@ -10,7 +10,8 @@ bool means_stale(std::string_view reason);
 bool means_duplicate(std::string_view reason);
 bool means_low_difficulty(std::string_view reason);
 
-// "low difficulty share of 3.18e-10" is the same reason whatever its number.
-std::string without_figure(std::string_view reason);
+// With a # for each number and job id, so that "low difficulty share of 3.18e-10" is one reason whatever its
+// number. An error's code stays.
+std::string without_figures(std::string_view reason);
 
 }  // namespace lodeminer::pool

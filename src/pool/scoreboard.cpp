@@ -36,6 +36,8 @@ void Scoreboard::answered(const Claim& claim, const Verdict& verdict, Time now) 
 
 void Scoreboard::accepted(const Claim& claim, Time now) {
     ++counts_.accepted;
+    ++counts_.accepted_from[claim.finder];
+    last_accepted_ = now;
     if (claim.is_block()) ++counts_.blocks;
     counts_.credited_hashes += claim.hashes;
     counts_.best_difficulty = std::max(counts_.best_difficulty, claim.solution.digest.difficulty());
@@ -48,8 +50,9 @@ void Scoreboard::rejected(const Claim& claim, const std::string& reason, Time no
     constexpr std::chrono::minutes advice_interval{10};
 
     ++counts_.rejected;
+    ++counts_.rejected_from[claim.finder];
     auto& reasons = counts_.reject_reasons;
-    const std::string kind = without_figure(reason);
+    const std::string kind = without_figures(reason);
     ++reasons[reasons.contains(kind) || reasons.size() < limits::distinct_reasons ? kind : "other"];
     log_verdict(claim, "(booooo)", now);
     log_.warning("reject reason: {}", reason);
@@ -65,20 +68,20 @@ void Scoreboard::rejected(const Claim& claim, const std::string& reason, Time no
 
 void Scoreboard::log_verdict(const Claim& claim, std::string_view verdict, Time now) {
     last_round_trip_ = now - claim.sent;
-    last_answer_ = now;
     const double percent = 100.0 * static_cast<double>(counts_.accepted) / static_cast<double>(answered());
     const std::string detail = settings_.show_difficulty
                                    ? "diff " + format_difficulty(claim.solution.digest.difficulty())
                                    : fmt::format("{:.2f}%", percent);
-    log_.notice("accepted: {}/{} ({}), {} {}", counts_.accepted, answered(), detail,
-                format_rate(hash_rate_()), verdict);
+    log_.notice("accepted: {}/{} ({}), {} {}{}", counts_.accepted, answered(), detail,
+                format_rate(hash_rate_()), verdict, claim.finder.empty() ? "" : " on " + claim.finder);
 }
 
 void Scoreboard::report(PoolStatus& status, Time now) const {
     status.shares = counts_;
     status.extranonce2 = to_hex(last_extranonce2_);
     status.last_round_trip = std::chrono::round<std::chrono::milliseconds>(last_round_trip_);
-    if (last_answer_) status.since_last_share = std::chrono::floor<std::chrono::seconds>(now - *last_answer_);
+    if (last_accepted_)
+        status.since_last_share = std::chrono::floor<std::chrono::seconds>(now - *last_accepted_);
 }
 
 }  // namespace lodeminer::pool

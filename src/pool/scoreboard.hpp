@@ -21,6 +21,7 @@ public:
     void unanswered(u64 shares = 1) { counts_.unanswered += shares; }
     void stale() { ++counts_.stale; }
 
+    const ShareCounts& counts() const { return counts_; }
     bool has_accepted() const { return counts_.accepted > 0; }
     u64 answered() const { return counts_.accepted + counts_.rejected; }
     // Fills in what it knows.
@@ -37,7 +38,7 @@ private:
     ShareCounts counts_;
     Bytes last_extranonce2_;
     Duration last_round_trip_{};
-    std::optional<Time> last_answer_;
+    std::optional<Time> last_accepted_;
     std::optional<Digest> previous_block_;
     unsigned low_difficulty_run_ = 0;
     std::optional<Time> last_advice_;

@@ -27,8 +27,9 @@ struct Claim {
     u64 puzzle_index = 0;
     Solution solution;
     Time sent;
-    double hashes = 0;     // the work that it stands for
-    bool overdue = false;  // it has been reported as unanswered
+    double hashes = 0;        // the work that it stands for
+    bool overdue = false;     // it has been reported as unanswered
+    std::string finder = {};  // as in Share
 
     bool is_block() const { return job->solves_block(solution.digest); }
     // True once, when its answer has become overdue.

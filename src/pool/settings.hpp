@@ -36,6 +36,8 @@ struct PoolSettings {
     // Multiplies a Stratum pool's difficulty: -m, or 1 over -f. Without it the pool's factor is found by
     // trial.
     std::optional<double> difficulty_multiplier;
+    // For mining.suggest_difficulty.
+    std::optional<double> suggested_difficulty;
 
     bool disabled = false;
     // How long getwork and solo work is used without long polling.
@@ -48,7 +50,7 @@ struct PoolSettings {
     Ceiling network_rate;  // in hashes a second; only nodes report it
 
     // Where the counts start, when the miner has restarted itself.
-    ShareCounts earlier_shares;
+    PoolTotals earlier;
 
     std::string label() const { return name.empty() ? url.host_and_port() : name; }
 };

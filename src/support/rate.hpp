@@ -12,4 +12,7 @@ std::string format_rate(double rate, std::string_view unit = "H/s");
 // digits.
 std::string format_difficulty(double difficulty);
 
+// The two largest units: "45 s", "3 h 12 min", "150 years".
+std::string format_duration(double seconds);
+
 }  // namespace lodeminer

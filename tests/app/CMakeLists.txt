@@ -12,10 +12,11 @@ target_compile_definitions(app_test_support PRIVATE LODEMINER_PRETEND_PROGRAM="$
 lodeminer_add_test(app_test SOURCES command_line_test.cpp config_file_test.cpp logins_test.cpp rig_parts_test.cpp
                    LINK lodeminer_app)
 lodeminer_add_test(logging_test SOURCES logging_test.cpp LINK lodeminer_app monitor_test_support LABELS threads)
-foreach(name commands_test mining_run_test healing_test)
+foreach(name commands_test mining_run_test healing_test levers_test)
   lodeminer_add_test(${name} SOURCES ${name}.cpp LINK app_test_support LABELS threads)
   add_dependencies(${name} lodeminer-pretend fake_nvml)
 endforeach()
+target_link_libraries(levers_test PRIVATE stand_in_node)
 
 if(LODEMINER_CUDA)
   lodeminer_add_test(card_demo_test SOURCES card_demo_test.cpp LINK app_test_support LABELS gpu)

@@ -112,9 +112,24 @@ TEST(CommandLine, TheApiStaysOnLoopbackUnlessOpened) {
 }
 
 TEST(CommandLine, ObsoleteOptionsAndStrayWordsOnlyWarn) {
-    EXPECT_THAT(settings_for("--plimit 150 --keep-clocks --plimit=90 -p two words").warnings,
-                ElementsAre("Argument 11 belongs to no option and is ignored",
-                            testing::StartsWith("--plimit is ignored: "), HasSubstr("use nvidia-smi")));
+    EXPECT_THAT(
+        settings_for("--tlimit 80 --cputest --tlimit=90 -p two words").warnings,
+        ElementsAre("Argument 11 belongs to no option and is ignored", "--tlimit is ignored: use --max-temp",
+                    testing::StartsWith("--cputest is ignored: ")));
+}
+
+TEST(CommandLine, TakesCardSettingsWithTheirUnitsAndOnlyWarnsOfOffsets) {
+    const Settings settings = settings_for("--plimit 150W,0,90w --gpu-clock 1400MHz --mem-clock +500");
+    EXPECT_THAT(settings.cards.watts, ElementsAre(150, 0, 90));
+    EXPECT_THAT(settings.cards.core_mhz, ElementsAre(1400));
+    EXPECT_TRUE(settings.cards.memory_mhz.empty());
+    EXPECT_THAT(settings.warnings,
+                ElementsAre("--mem-clock is ignored: expected a whole number of MHz, not '+500'"));
+}
+
+TEST(CommandLine, RefusesAnEventProgramThatIsNotThere) {
+    EXPECT_THAT(refusal("-a skein -o a:1 --on-event /no/such"),
+                HasSubstr("--on-event: cannot run /no/such: No such"));
 }
 
 TEST(CommandLine, WarnsOfAPayoutAddressThatWouldNotBePaid) {

@@ -144,6 +144,10 @@ TEST_F(ConfigFileTest, CanComeFromAUrl) {
     EXPECT_THAT(logins("-c http://" + address), ElementsAre("a me hunter2 skein", "b other hunter2 phi"));
     EXPECT_THAT(request.get(), testing::StartsWith("GET /rig.json "));
 
+    request =
+        std::async(std::launch::async, serve, std::cref(listener), "200 OK", R"({"on-event": "reboot"})");
+    EXPECT_THAT(refusal("-c http://" + address), testing::HasSubstr("on-event is not taken from a URL"));
+
     request = std::async(std::launch::async, serve, std::cref(listener), "404 Not Found", "");
     EXPECT_EQ(refusal("-c http://me:hunter2@" + address + "?token=hunter3"),
               "cannot fetch http://" + listener.endpoint.text() + "/...: HTTP status 404");

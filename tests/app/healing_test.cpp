@@ -64,6 +64,52 @@ TEST_F(Healing, EachKindOfFaultIsReportedAndOvercome) {
     EXPECT_EQ(pool.counts().rejected(), pool.counts().stale);
 }
 
+TEST_F(Healing, NoCountGoesBackThroughAReloadAndAFault) {
+    const Algorithm& skein = *find_algorithm("skein");
+    const demo::StratumPool fickle{{.hash = [&](const Header& header) { return skein.hash(header).digest; },
+                                    .conventions = skein.conventions,
+                                    .difficulty = 1e-6,
+                                    .disconnect_interval = std::chrono::milliseconds{700}}};
+    const auto configure = [&](const std::string& url) {
+        return scratch.write("rig.json", Json::object({{"algo", "skein"}, {"url", url}}).dump());
+    };
+    // The fault strikes once this file is gone.
+    const std::string trigger = scratch.write("trigger", "");
+    Program program{"--http 0 --watchdog 0 -R 1 -c " + configure(pool.url()),
+                    {{"LODEMINER_PRETEND_GPUS", "2"},
+                     {"LODEMINER_PRETEND_FAULT", "error cudaStreamSynchronize 1 0"},
+                     {"LODEMINER_PRETEND_ONCE", trigger}}};
+    std::array<double, 5> counts{};
+    Json status;
+    const auto watch_until = [&](const std::function<bool()>& condition) {
+        return eventually([&] {
+            status = program.status();
+            if (!status.is_object()) return false;
+            const std::array now{
+                status["shares"]["accepted"].number(), status["cards"][0]["accepted"].number(),
+                status["cards"][1]["accepted"].number(), status["pools"][0]["disconnects"].number(),
+                static_cast<double>(status["history"].items().size())};
+            for (std::size_t i = 0; i < now.size(); ++i)
+                EXPECT_GE(now[i], std::exchange(counts[i], now[i])) << i;
+            return condition();
+        });
+    };
+    ASSERT_TRUE(watch_until([&] { return counts[1] > 0 && counts[2] > 0; }));
+    configure(fickle.url());
+    program.send(SIGHUP);
+    ASSERT_TRUE(watch_until([&] { return counts[3] > 0 && counts[4] > 1; }));
+    std::filesystem::remove(trigger);
+    ASSERT_TRUE(watch_until(
+        [&] { return status["restarts"].integer() > 0 && status["cards"][1]["state"] == "mining"; }));
+    const double accepted = counts[0];
+    ASSERT_TRUE(watch_until([&] { return counts[0] > accepted + 20; }));
+
+    EXPECT_EQ(counts[0], counts[1] + counts[2]);
+    EXPECT_EQ(status["cards"][1]["faults"].integer(), 1);
+    EXPECT_THAT(status["cards"][1]["last_fault"].string(), testing::HasSubstr("illegal memory access"));
+    EXPECT_TRUE(program.prints("(yes!) on GPU #1"));
+}
+
 TEST_F(Healing, EachCudaCallMayFailOnce) {
     std::vector<std::string> calls = words_of(
         "cudaGetDeviceProperties cudaDeviceGetAttribute cudaSetDevice cudaSetDeviceFlags cudaMemGetInfo "

@@ -105,9 +105,12 @@ int Program::exit_code() {
 
 void Program::send(int signal) const { kill(pid_, signal); }
 
+// The process that guards the cards' settings is a child too, but has a session of its own.
 pid_t Program::miner_pid() const {
     for (const auto& process : std::filesystem::directory_iterator{"/proc"}) {
-        if (parent_of(process) == pid_) return std::stoi(process.path().filename());
+        if (parent_of(process) != pid_) continue;
+        const pid_t child = std::stoi(process.path().filename());
+        if (getsid(child) != child) return child;
     }
     throw std::runtime_error("the supervisor has no child");
 }

@@ -6,6 +6,7 @@
 #include "app/logging.hpp"
 #include "app/miner/checkpoint.hpp"
 #include "app/miner/orders.hpp"
+#include "app/miner/rig_status.hpp"
 #include "app/miner/supervisor.hpp"
 #include "app/process.hpp"
 
@@ -75,27 +76,34 @@ TEST(Devices, KeepTheirNumbersWhenOneVanishesBetweenRestarts) {
     EXPECT_EQ(slots[1].batch_size, 1U << 20);
 }
 
-TEST(FaultHistory, ACardWaitsLongerEachTimeAndIsThenLeftOut) {
+TEST(FaultHistory, ACardWaitsLongerEachTimeAndIsThenTriedEveryHour) {
     FaultHistory card;
     std::chrono::milliseconds now = 0s;
-    EXPECT_TRUE(card.may_start(now));
+    EXPECT_EQ(card.rejoins_at(), now);
     for (const std::chrono::seconds wait : {1s, 2s, 4s, 8s}) {
-        card.add_fault(now);
-        EXPECT_FALSE(card.may_start(now + wait - 1ms));
-        EXPECT_TRUE(card.may_start(now += wait));
+        card.add("hung", now);
+        EXPECT_FALSE(card.is_left_out(now));
+        EXPECT_EQ(card.rejoins_at(), now += wait);
     }
-    FaultHistory reformed = card;
-    reformed.add_fault(now + 11min);
-    EXPECT_EQ(reformed.back_off(), 1s);
-    card.add_fault(now);
-    EXPECT_TRUE(card.left_out());
-    EXPECT_FALSE(card.may_start(now + 24h));
+    for (int hour = 0; hour < 100; ++hour) {
+        card.add("hung", now += 5s);
+        EXPECT_TRUE(card.is_left_out(now + 59min));
+        EXPECT_FALSE(card.is_left_out(now += 1h));
+    }
+    card.add("blind", now + 11min);
+    EXPECT_EQ(card.back_off(), 1s);
+    EXPECT_EQ(card.count, 105);
 }
 
 TEST(Checkpoint, SurvivesAsOneLineOfText) {
+    const ShareCounts shares{
+        5, 4, 6, 3, 2, 1e20, std::numeric_limits<double>::infinity(), {{"a\n\"b", 4}}, {{"GPU #3", 5}}};
     const Checkpoint checkpoint{
-        .workers = {{twenty_cards()[3], {2, 1500ms}, u64{1} << 62, 7, 1}, {}},
-        .pools = {{5, 4, 6, 3, 2, 1e20, std::numeric_limits<double>::infinity(), {{"a\n\"b", 4}}}},
+        .workers = {{twenty_cards()[3], {9, 2, 1500ms, "hung"}, u64{1} << 62, 7, 1}, {}},
+        .pools = {{shares, 8}},
+        .former_pools = shares,
+        .curve = {{{1s, 2e18, 3}}, 4s},
+        .earning_has_stopped = true,
         .reloaded_config = "{\n}",
         .ordered_pool = 1};
     const std::string text = checkpoint.text();
@@ -104,7 +112,25 @@ TEST(Checkpoint, SurvivesAsOneLineOfText) {
     EXPECT_EQ(read.text(), text);
     EXPECT_EQ(read.workers.at(0).hashes, u64{1} << 62);
     EXPECT_EQ(read.workers.at(0).faults.back_off(), 2s);
-    EXPECT_EQ(read.pools.at(0).reject_reasons, checkpoint.pools[0].reject_reasons);
+    EXPECT_EQ(read.pools.at(0).shares.reject_reasons, shares.reject_reasons);
+    EXPECT_EQ(read.former_pools.accepted_from, shares.accepted_from);
+    EXPECT_EQ(read.curve.points.at(0).hashes, 2e18);
+}
+
+TEST(RigStatus, SaysWhyACardIsOutAndCountsEachShareOnce) {
+    const ShareCounts one{.accepted = 1, .accepted_from = {{"GPU #0", 1}}};
+    const MinerSetup setup{.settings = {.pools = {{}}},
+                           .slots = {{"GPU #0"}, {"GPU #0"}, {"GPU #1"}},
+                           .checkpoint = {.workers = {{}, {}, {.faults = {7, 5, 60s, "hung"}}},
+                                          .pools = {{one}, {one}},
+                                          .former_pools = one}};
+    const RigStatus rig =
+        rig_status(setup, {{{.shares = one}}, 0, one}, {{.state = WorkerState::paused}, {}, {}}, 90s);
+    EXPECT_EQ(rig.total_shares().accepted, 4);
+    EXPECT_EQ(rig.workers[0].accepted + rig.workers[1].accepted, 4);
+    EXPECT_EQ(rig.workers[0].trouble, "too hot for --max-temp");
+    EXPECT_EQ(rig.workers[2].state, WorkerState::failed);
+    EXPECT_EQ(rig.workers[2].trouble, "hung; tried again in 59 min 30 s");
 }
 
 // The child is a shell script. It has read its briefing, and `$socket` is its connection.

@@ -32,7 +32,7 @@ struct Plan {
         Plan plan{.marker = variable("ONCE")};
         std::string kind;
         std::istringstream{variable("FAULT")} >> kind >> plan.call >> plan.gpu >> plan.calls_to_spare;
-        if (plan.marker.empty() || !std::filesystem::exists(plan.marker)) plan.fault = faults.at(kind);
+        plan.fault = faults.at(kind);
         return plan;
     }
 };
@@ -51,7 +51,10 @@ Fault fault_for(std::string_view call, int gpu) {
         return Fault::none;
 
     const std::scoped_lock lock{mutex};
+    static bool has_struck = false;
+    if (!has_struck && !plan.marker.empty() && std::filesystem::exists(plan.marker)) return Fault::none;
     if (plan.calls_to_spare-- > 0) return Fault::none;
+    has_struck = true;
     if (!plan.marker.empty()) std::ofstream{plan.marker} << call << '\n';
     return plan.fault;
 }

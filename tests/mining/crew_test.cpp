@@ -44,7 +44,7 @@ public:
     void expect_sound_and_distinct_shares() {
         crew.reset();
         std::set<std::string> headers;
-        for (const auto& [job, index, solution] : shares.items()) {
+        for (const auto& [job, index, solution, finder] : shares.items()) {
             const Puzzle puzzle = job->puzzle(index);
             EXPECT_EQ(solution.header, puzzle.header.with_nonce(solution.header.nonce()));
             EXPECT_EQ(find_algorithm(job->algorithm())->hash(solution.header), solution);

@@ -4,8 +4,9 @@
 
 namespace lodeminer::test {
 
-// Steers the stand-in for libnvidia-ml. It has a card with every sensor at 0000:01:00.0, and one that reads
-// nothing but its temperature at 0000:3b:00.0.
+// Steers the stand-in for libnvidia-ml. It has a card with every sensor at 0000:01:00.0, and two that read
+// little but their temperature at 0000:3b:00.0 and 0000:03:00.0. It refuses to change a card, unless the
+// variable FAKE_NVML_CHANGES names a file in which to list the changes.
 struct FakeNvml {
     std::atomic<int> init_status = 0;
     std::atomic<unsigned> celsius = 61;  // of the first card; 0 makes the sensor fail

@@ -34,11 +34,12 @@ TEST(History, CreditIsAveragedOverItsWindow) {
     EXPECT_DOUBLE_EQ(line.history.chart().front().age_seconds, 19 * 60);
 }
 
-TEST(History, CreditFromBeforeARestartOrOfADroppedPoolDoesNotCount) {
+TEST(History, CreditFromBeforeTheStartDoesNotCountAndADroppedPoolTakesNoneAway) {
     RigStatus rig = test::sample_rig();
     rig.pools[0].shares.credited_hashes = 1e15;
     History history;
     history.add(rig, 0s, 0);
+    rig.former_pools = rig.pools[0].shares;
     rig.pools.erase(rig.pools.begin());
     history.add(rig, 1s, 0);
     rig.pools[0].shares.credited_hashes += 100;

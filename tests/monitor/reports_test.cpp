@@ -111,6 +111,39 @@ TEST(Health, IsLoggedOnceWhenItFailsForMoreThanAMomentAndWhenItReturns) {
     EXPECT_EQ(logged.text(), "Not earning: every share is unanswered\nEarning again\n");
 }
 
+TEST(Health, WarnsEveryHourOfSharesThatTakeLongerUnlessTheyAreANodesBlocks) {
+    test::LogRecorder logged;
+    HealthLog health{logged.log()};
+    Snapshot snapshot = test::snapshot_of(test::sample_rig());
+    PoolStatus& pool = snapshot.rig.pools[1];
+    pool.hashes_per_share = pool.hashes_per_block = 150 * 365.25 * 86400 * 3e9;
+    for (int second = 0; second < 7000; ++second) health.note(snapshot);
+    pool.url = "http://node.example:14022";
+    for (int second = 0; second < 7000; ++second) health.note(snapshot);
+    const std::string warning =
+        "At this rate a share for spare takes 150 years on average; use a port with a lower difficulty, or "
+        "--suggest-diff\n";
+    EXPECT_EQ(logged.text(), warning + warning);
+}
+
+TEST(Status, AndTheMetricsGiveEachCardsSharesFaultsAndThrottling) {
+    RigStatus rig = test::sample_rig();
+    rig.workers[0].faults = 2;
+    rig.workers[0].last_fault = "hung";
+    const Json card = Json::parse(get("/status", rig).body)["cards"][0];
+    EXPECT_EQ(Json::array({card["accepted"], card["rejected"], card["faults"], card["last_fault"],
+                           card["throttled_by"]})
+                  .dump(),
+              R"([10,1,2,"hung",["power_limit"]])");
+    for (const char* line :
+         {R"(card_shares_total{gpu="0",result="rejected"} 1)", R"(card_faults_total{gpu="0"} 2)",
+          R"(card_last_fault_info{gpu="0",cause="hung"} 1)",
+          R"(card_throttled{gpu="0",reason="power_limit"} 1)",
+          R"(lodeminer_shares_total{result="accepted"} 20)", "expected_share_seconds 20\n"}) {
+        EXPECT_THAT(get("/metrics", rig).body, HasSubstr(line));
+    }
+}
+
 TEST(Status, GivesEachCardsErrorRate) {
     RigStatus rig = test::sample_rig();
     rig.workers[0].right_results = 30;
@@ -123,18 +156,23 @@ TEST(Site, HasNoOtherPages) { EXPECT_EQ(get("/status/more").status, 404); }
 
 TEST(CardTable, LinesUpAndSaysWhatIsUnknown) {
     RigStatus rig = test::sample_rig();
+    rig.workers[1].faults = 3;
+    rig.workers[1].last_fault = "hung";
+    rig.workers[1].since_last_fault = 90s;
     rig.workers[0].right_results = 99;
     rig.workers[0].wrong_results = 1;
     rig.workers[1].wrong_results = 0;
     EXPECT_THAT(
         card_table(test::snapshot_of(rig)),
         ElementsAre("GPU  Card                             Rate    Power    Efficiency     Temp      Fan"
-                    "       Core     Memory   Errors  State",
+                    "       Core     Memory   Errors  Acc/Rej/Wrong  Faults  State",
                     "  0  NVIDIA GeForce RTX 4090  2000.00 MH/s    250 W  8000.00 kH/J     61 C     55 %"
-                    "   2610 MHz  10251 MHz   1.00 %  mining",
+                    "   2610 MHz  10251 MHz   1.00 %         10/1/1       0  mining",
                     "  2  NVIDIA GeForce RTX 4090  1000.00 MH/s  unknown       unknown  unknown  unknown"
-                    "    unknown    unknown   0.00 %  mining",
-                    HasSubstr("     Total                    3000.00 MH/s  unknown       unknown")));
+                    "    unknown    unknown   0.00 %         10/1/0       3  mining",
+                    HasSubstr("     Total                    3000.00 MH/s  unknown       unknown"),
+                    "  0  throttled by power_limit", "  2  last fault 1 min 30 s ago: hung",
+                    "Expected time to a share: 20 s; to a block: 1 d 3 h"));
 }
 
 TEST(Power, ComesFromTheEnergyCounterWhereThatMoves) {

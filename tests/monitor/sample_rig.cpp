@@ -20,7 +20,9 @@ WorkerStatus sample_worker(int index, const std::string& pci_address, int pci_bu
             .hash_rate = hash_rate,
             .solutions = 12,
             .wrong_results = 1,
-            .batch_size = 3 << 24};
+            .batch_size = 3 << 24,
+            .accepted = 10,
+            .rejected = 1};
 }
 
 monitor::CardReading sample_reading(const GpuInfo& gpu) {
@@ -34,7 +36,8 @@ monitor::CardReading sample_reading(const GpuInfo& gpu) {
         .joules = 9000,
         .core_mhz = 2610,
         .memory_mhz = 10251,
-        .performance_state = 2};
+        .performance_state = 2,
+        .throttled_by = {{"power_limit"}}};
 }
 
 }  // namespace
@@ -67,7 +70,9 @@ RigStatus sample_rig() {
                        .last_round_trip = 42ms,
                        .mining_time = 110s,
                        .waiting_time = 7s,
-                       .since_last_share = 9s}},
+                       .since_last_share = 9s,
+                       .hashes_per_share = 6e10,
+                       .hashes_per_block = 3e14}},
             .current_pool = 1,
             .uptime = 120s};
 }
@@ -87,6 +92,8 @@ monitor::Snapshot snapshot_of(const RigStatus& rig) {
 RigStatus rig_full_of(const std::string& text) {
     RigStatus rig = sample_rig();
     rig.algorithm = rig.workers[0].gpu->name = text;
+    rig.workers[0].faults = 1;
+    rig.workers[0].last_fault = rig.workers[0].trouble = text;
     for (PoolStatus& pool : rig.pools) {
         pool.name = pool.url = pool.user = pool.algorithm = pool.job_id = pool.extranonce2 = text;
         pool.shares.reject_reasons[text] = 1;

@@ -36,6 +36,7 @@ TEST_F(Sensing, FindsACardByItsAddressAndConvertsTheUnits) {
     EXPECT_EQ(reading.core_mhz, 2610);
     EXPECT_EQ(reading.memory_mhz, 10251);
     EXPECT_EQ(reading.performance_state, 2U);
+    EXPECT_EQ(reading.throttled_by, (std::vector<std::string_view>{"power_limit", "temperature"}));
     const CardIdentity identity = reading.identity.value();
     EXPECT_EQ(fmt::format("{} {:x}:{:x} {} {} {}", identity.nvml_index, identity.vendor_id,
                           identity.device_id, identity.serial, identity.bios, identity.driver),
@@ -46,6 +47,7 @@ TEST_F(Sensing, WhatCannotBeReadIsUnknown) {
     start_and_wait();
     const CardReading reading = sensors->latest(bare);
     EXPECT_EQ(reading.celsius, 48);
+    EXPECT_TRUE(reading.throttled_by.value().empty());
     EXPECT_FALSE(reading.fan_percent || reading.watts || reading.joules || reading.performance_state);
     EXPECT_FALSE(sensors->latest(absent).celsius);
     EXPECT_EQ(logged.text(), "GPU #5: NVML has no card at 0000:ff:00.0, so its sensors are unknown\n");

@@ -36,7 +36,15 @@ eventually stats_are '.ar[0] > 0 and all(.hs[]; . > 0) and .temp == [61, null]'
 # shellcheck disable=SC2016
 stats_are '((.hs | add) - $khs | fabs) < 0.001 and .hs_units == "khs" and .uptime >= 0' || fail "$khs $stats"
 expect "$(jq -c '[.bus_numbers, .fan, .algo]' <<<"$stats")" '[[1,2],[55,null],"skein"]'
+expect "$(jq -c '.ar[1:]' <<<"$stats")" '[0,0,"0;0"]'
 expect "$(basename "$archive")" "lodeminer-$(jq -r .ver <<<"$stats")_hiveos.tar.gz"
+
+# The miner's answer, with wrong results on one card.
+status=$(curl --silent --noproxy '*' "http://$(dashboard_in logs/miner.log)/status" | jq '.cards[1].wrong_results = 25')
+# shellcheck disable=SC2317
+curl() { echo "$status"; }
+stats_are '.ar[2:] == [25, "0;25"]' || fail "$stats"
+unset -f curl
 
 stop "$miner"
 eventually grep -q 'yes!' screen.log

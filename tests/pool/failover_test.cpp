@@ -144,7 +144,7 @@ TEST_F(Failover, GivesUpWhenEveryPoolHasUsedItsRetries) {
 
 TEST_F(Failover, SendsNoMoreSharesThanTheLimit) {
     settings.shares_limit = 5;
-    first.earlier_shares.accepted = 3;
+    first.earlier.shares.accepted = 3;
     Rig rig{{first}, settings};
     StratumScript pool{first_port.accept()};
     const JobPointer job = pool.start(rig);
@@ -203,7 +203,7 @@ TEST_F(Failover, AHighNetworkDifficultyPausesAPoolUntilItHasFallenEnough) {
 TEST_F(Failover, SwitchesAndTakesAUrlOnRequest) {
     pool::PoolSettings disabled = first;
     disabled.disabled = true;
-    second.earlier_shares.accepted = 3;
+    second.earlier.shares.accepted = 3;
     Rig rig{{first, disabled, second}};
     StratumScript one{first_port.accept()};
     one.start(rig);

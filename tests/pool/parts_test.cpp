@@ -10,6 +10,7 @@
 #include "pool/http/solo_job.hpp"
 #include "pool/limits.hpp"
 #include "pool/message.hpp"
+#include "pool/reject_reasons.hpp"
 #include "pool/share_queue.hpp"
 #include "pool/stratum/line_splitter.hpp"
 #include "pool/stratum/messages.hpp"
@@ -115,6 +116,20 @@ TEST(Difficulty, IsShownWithItsSignificantDigits) {
     EXPECT_EQ(format_difficulty(0.0012345), "0.001234");
     EXPECT_EQ(format_difficulty(2.3e-7), "2.300e-07");
     EXPECT_EQ(format_difficulty(140735340871680.0), "1.407e+14");
+}
+
+TEST(RejectReasons, LoseTheirFiguresButNotTheirCauses) {
+    for (const auto& [reason, kind] :
+         {std::pair{"Error 21: stale share", "Error 21: stale share"},
+          {"Error 24: unauthorized worker", "Error 24: unauthorized worker"},
+          {"Job 5f3a not found", "Job # not found"},
+          {"job 'fade' not found (height 840000)", "job '#' not found (height #)"},
+          {"low difficulty share of 3.18e-10", "low difficulty share of #"},
+          {"incorrect size of extranonce2", "incorrect size of extranonce2"},
+          {"rejected (bad-cb-height)", "rejected (bad-cb-height)"},
+          {"23", "23"}}) {
+        EXPECT_EQ(without_figures(reason), kind);
+    }
 }
 
 TEST(ShareQueue, LetsABlockPassAndNeverDropsItForShares) {

@@ -6,6 +6,36 @@ namespace {
 
 using testing::HasSubstr;
 
+TEST(SuggestedDifficulty, GoesOutAsARealBeforeTheLoginAndNeedsNoAnswer) {
+    Port port;
+    pool::PoolSettings settings = pool_at(port.url("stratum+tcp"));
+    settings.suggested_difficulty = 64;
+    Rig rig{{settings}};
+    StratumScript pool{port.accept()};
+    pool.subscribe();
+    const Json suggestion = pool.expect("mining.suggest_difficulty");
+    EXPECT_EQ(suggestion["params"].dump(), "[64.0]");
+    pool.authorize();
+    pool.give_job(rig);
+    pool.reply(suggestion, false, Json::array({20, "unknown method", nullptr}));
+    pool.sync();
+    EXPECT_EQ(rig.status().shares.rejected, 0U);
+    EXPECT_EQ(rig.status().state, PoolState::mining);
+}
+
+TEST_F(Stratum, ARejectIsNotTheLastShareAndEachNamesItsCard) {
+    Share share = share_of(pool.start(rig));
+    share.finder = "GPU #3";
+    rig.post(share);
+    pool.reply(pool.expect("mining.submit"), false, Json::array({22, "Duplicate share", nullptr}));
+    rig.wait_for_log("(booooo) on GPU #3");
+    const PoolStatus status = rig.status();
+    EXPECT_FALSE(status.since_last_share);
+    EXPECT_EQ(status.shares.rejected_from.at("GPU #3"), 1U);
+    EXPECT_NEAR(status.hashes_per_share, 0x1p32, 0x1p17);
+    EXPECT_NEAR(status.hashes_per_block / status.hashes_per_share, 16307.421, 0.001);
+}
+
 TEST_F(Stratum, LogsInAndReportsSharesInCcminersWords) {
     const Json subscribe = pool.expect("mining.subscribe");
     EXPECT_EQ(subscribe["params"], Json::array({"lodeminer"}));
@@ -219,7 +249,7 @@ TEST_F(Stratum, AdvisesAfterARunOfLowDifficultyRejects) {
         pool.sync();
         EXPECT_EQ(rig.count_in_log("the algorithm (-a) or the difficulty factor"), count < 5 ? 0U : 1U);
     }
-    EXPECT_EQ(rig.status().shares.reject_reasons.at("low difficulty share of"), 9U);
+    EXPECT_EQ(rig.status().shares.reject_reasons.at("low difficulty share of #"), 9U);
 }
 
 TEST_F(Stratum, TakesP2PoolsLoginAndAnySpellingWhoseMeaningIsPlain) {

@@ -6,33 +6,30 @@
 #include <vector>
 
 #include "lodeminer/status.hpp"
+#include "monitor/history.hpp"
 
 namespace lodeminer::app {
 
-// A card's recent faults, which decide when it may mine again. Times count from the start of the program.
-class FaultHistory {
-public:
+// A card's faults, which decide when it may mine again. Times count from the start of the program.
+struct FaultHistory {
     static constexpr unsigned max_strikes = 5;
-    static constexpr std::chrono::minutes forgiven_after{10};
+    static constexpr std::chrono::minutes forgiven_after{10};  // of mining
+    static constexpr std::chrono::hours left_out_for{1};
 
-    FaultHistory() = default;
-    FaultHistory(unsigned strikes, std::chrono::milliseconds last_fault)
-        : strikes_(strikes), last_fault_(last_fault) {}
+    u64 count = 0;
+    unsigned strikes = 0;  // the faults that have not been forgiven
+    std::chrono::milliseconds last_time{};
+    std::string last_cause = {};
 
-    void add_fault(std::chrono::milliseconds now);
+    void add(std::string cause, std::chrono::milliseconds now);
 
-    unsigned strikes() const { return strikes_; }
-    std::chrono::milliseconds last_fault() const { return last_fault_; }
-    bool left_out() const { return strikes_ >= max_strikes; }
-    // 1 s after the first fault, and twice as long after each further one.
+    // 1 s after the first strike and twice as long after each further one, until the last leaves the card
+    // out.
     std::chrono::seconds back_off() const;
-    bool may_start(std::chrono::milliseconds now) const {
-        return !left_out() && now >= last_fault_ + back_off();
+    std::chrono::milliseconds rejoins_at() const { return last_time + back_off(); }
+    bool is_left_out(std::chrono::milliseconds now) const {
+        return strikes == max_strikes && now < rejoins_at();
     }
-
-private:
-    unsigned strikes_ = 0;
-    std::chrono::milliseconds last_fault_{};
 };
 
 // What one miner process hands to the next.
@@ -48,16 +45,17 @@ struct Checkpoint {
     };
 
     std::vector<Worker> workers;
-    std::vector<ShareCounts> pools;
+    std::vector<PoolTotals> pools;
+    ShareCounts former_pools;  // as in RigStatus
+    monitor::History::Curve curve;
+    bool earning_has_stopped = false;
     // The configuration file's text at the latest reload, if there was one.
     std::optional<std::string> reloaded_config;
     // The API's latest order, if there was one since the pools were loaded.
     std::optional<std::string> ordered_url;
     std::optional<std::size_t> ordered_pool;
 
-    ShareCounts shares_of(std::size_t pool) const {
-        return pool < pools.size() ? pools[pool] : ShareCounts{};
-    }
+    PoolTotals totals_of(std::size_t pool) const { return pool < pools.size() ? pools[pool] : PoolTotals{}; }
 
     // Empty text gives an empty checkpoint.
     static Checkpoint from_text(const std::string& text);

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <csignal>
 
+#include "app/miner/event_program.hpp"
+#include "app/miner/rig_status.hpp"
 #include "mining/crew.hpp"
 #include "pool/client.hpp"
 #include "support/event_thread.hpp"
@@ -19,9 +21,9 @@ namespace {
 using namespace std::chrono_literals;
 using namespace asio::experimental::awaitable_operators;
 
-std::vector<pool::PoolSettings> with_earlier_shares(std::vector<pool::PoolSettings> pools,
+std::vector<pool::PoolSettings> with_earlier_totals(std::vector<pool::PoolSettings> pools,
                                                     const Checkpoint& checkpoint) {
-    for (std::size_t i = 0; i < pools.size(); ++i) pools[i].earlier_shares = checkpoint.shares_of(i);
+    for (std::size_t i = 0; i < pools.size(); ++i) pools[i].earlier = checkpoint.totals_of(i);
     return pools;
 }
 
@@ -82,15 +84,19 @@ private:
     void start_workers();
     void log_rates() const;
     void reload();
+    void note_earning(bool earning, const std::string& summary);
+    void note_blocks();
     void blame(const mining::Fault& fault);
     void end_with(ExitCode code);
-    void send_checkpoint() const;
+    void send_checkpoint();
 
     const MinerSetup setup_;
     const SupervisorLink& supervisor_;
     const Log log_;
 
     Checkpoint checkpoint_;
+    EventProgram event_program_;
+    u64 known_blocks_ = 0;
     std::optional<ExitCode> exit_code_;
     std::stop_source stop_;  // a stop without an exit code is a restart
     unsigned reloads_ = 0;   // asked for, from the one under way on
@@ -109,17 +115,17 @@ Miner::Miner(MinerSetup setup, const SupervisorLink& supervisor, Log log)
       supervisor_(supervisor),
       log_(std::move(log)),
       checkpoint_(setup_.checkpoint),
+      event_program_(setup_.settings.event_program, log_),
       board_(setup_.slots.size(), [&shares = shares_] { shares.want_work(); }),
       crew_(setup_.slots, crew_settings(setup_.settings), board_, shares_, log_,
             [this](const mining::Fault& fault) { asio::post(events_, [this, fault] { blame(fault); }); }),
-      client_(setup_.settings.client, with_earlier_shares(setup_.settings.pools, checkpoint_), board_,
+      client_(setup_.settings.client, with_earlier_totals(setup_.settings.pools, checkpoint_), board_,
               shares_, log_, [&crew = crew_] { return crew.hash_rate(); }) {
     repeat_orders();
-    for (std::size_t i = 0; i < crew_.size(); ++i) {
-        if (checkpoint_.workers[i].faults.left_out()) crew_[i].mark_failed();
-    }
+    known_blocks_ = status().total_shares().blocks;
     try {
-        monitor_.emplace(setup_.settings.monitor, log_, controls());
+        monitor_.emplace(setup_.settings.monitor, log_, controls(),
+                         monitor::Past{setup_.start, checkpoint_.curve, checkpoint_.earning_has_stopped});
     } catch (const std::runtime_error& error) {
         throw Failure(ExitCode::usage, error.what());
     }
@@ -131,6 +137,10 @@ MinerResult Miner::run() {
     const pool::Outcome outcome = client_.run(stop_.get_token());
     event_thread.reset();
     end_with(code_for(outcome));
+    note_blocks();
+    // The monitor goes first, so that it shows no count which the next process would lack.
+    checkpoint_.curve = monitor_->curve();
+    monitor_.reset();
     send_checkpoint();
 
     MinerResult result{exit_code_, status()};
@@ -139,20 +149,10 @@ MinerResult Miner::run() {
 }
 
 RigStatus Miner::status() const {
-    pool::ClientStatus client = client_.status();
-    RigStatus rig{.algorithm = client.pools[client.current].algorithm,
-                  .pools = std::move(client.pools),
-                  .current_pool = client.current,
-                  .uptime = std::chrono::floor<std::chrono::seconds>(uptime()),
-                  .restarts = supervisor_.briefing().restarts};
-    for (std::size_t i = 0; i < crew_.size(); ++i) {
-        const Checkpoint::Worker& earlier = setup_.checkpoint.workers[i];
-        WorkerStatus& worker = rig.workers.emplace_back(crew_[i].status());
-        worker.hashes += earlier.hashes;
-        worker.solutions += earlier.solutions;
-        worker.wrong_results += earlier.wrong_results;
-        worker.right_results += earlier.right_results;
-    }
+    std::vector<WorkerStatus> workers(crew_.size());
+    for (std::size_t i = 0; i < crew_.size(); ++i) workers[i] = crew_[i].status();
+    RigStatus rig = rig_status(setup_, client_.status(), std::move(workers), uptime());
+    rig.restarts = supervisor_.briefing().restarts;
     return rig;
 }
 
@@ -161,15 +161,20 @@ monitor::Rig Miner::controls() {
             .switch_pool = [this](std::optional<std::size_t> index) { return switch_pool(index); },
             .set_url = [this](const std::string& url) { return set_url(url); },
             .quit = [this] { asio::post(events_, [this] { end_with(ExitCode::usage); }); },
-            .set_too_hot = [this](std::size_t worker, bool too_hot) { crew_[worker].set_paused(too_hot); }};
+            .set_too_hot = [this](std::size_t worker, bool too_hot) { crew_[worker].set_paused(too_hot); },
+            .on_earning =
+                [this](bool earning, const std::string& summary) {
+                    asio::post(events_, [this, earning, summary] { note_earning(earning, summary); });
+                }};
 }
 
 // The pool that seturl added comes after those of the settings.
 void Miner::repeat_orders() {
     const Checkpoint& checkpoint = setup_.checkpoint;
     if (checkpoint.ordered_url)
-        client_.set_url(*checkpoint.ordered_url, checkpoint.shares_of(setup_.settings.pools.size()));
+        client_.set_url(*checkpoint.ordered_url, checkpoint.totals_of(setup_.settings.pools.size()));
     if (checkpoint.ordered_pool) client_.switch_pool(checkpoint.ordered_pool);
+    client_.obey_orders();
 }
 
 bool Miner::switch_pool(std::optional<std::size_t> index) {
@@ -202,9 +207,9 @@ void Miner::remember(std::function<void(Checkpoint&)> change) {
 }
 
 void Miner::announce() const {
-    const auto threads =
-        std::ranges::count_if(setup_.checkpoint.workers,
-                              [](const Checkpoint::Worker& worker) { return !worker.faults.left_out(); });
+    const auto threads = std::ranges::count_if(
+        setup_.checkpoint.workers,
+        [this](const Checkpoint::Worker& worker) { return !worker.faults.is_left_out(uptime()); });
     log_.notice("{} miner thread{} started, using '{}' algorithm.", threads, threads == 1 ? "" : "s",
                 status().algorithm);
     for (const mining::DeviceSlot& slot : setup_.slots) {
@@ -222,6 +227,8 @@ asio::awaitable<void> Miner::tick_every_second() {
     while (!stop_.stop_requested()) {
         send_checkpoint();
         start_workers();
+        note_blocks();
+        event_program_.collect();
         const std::chrono::seconds tick = std::chrono::floor<std::chrono::seconds>(uptime()) + 1s;
         co_await async_sleep(tick - uptime());
         if (settings.time_limit && uptime() >= *settings.time_limit) {
@@ -248,7 +255,11 @@ asio::awaitable<void> Miner::take_signals() {
 
 void Miner::start_workers() {
     for (std::size_t i = 0; i < crew_.size(); ++i) {
-        if (!crew_.has_started(i) && setup_.checkpoint.workers[i].faults.may_start(uptime())) crew_.start(i);
+        const FaultHistory& faults = setup_.checkpoint.workers[i].faults;
+        if (crew_.has_started(i) || uptime() < faults.rejoins_at()) continue;
+        if (faults.is_left_out(uptime() - 2s))
+            log_.notice("{} was left out, and is tried again", setup_.slots[i].label);
+        crew_.start(i);
     }
 }
 
@@ -292,18 +303,42 @@ void Miner::load_pools() {
     }
 }
 
+void Miner::note_earning(bool earning, const std::string& summary) {
+    checkpoint_.earning_has_stopped = !earning;
+    send_checkpoint();
+    event_program_.run(earning ? "earning_resumed" : "earning_stopped", {{"CAUSE", summary}});
+}
+
+void Miner::note_blocks() {
+    const RigStatus rig = status();
+    const u64 blocks = rig.total_shares().blocks;
+    if (std::exchange(known_blocks_, blocks) == blocks) return;
+    event_program_.run("block_found", {{"POOL", rig.pools[rig.current_pool].name},
+                                       {"ALGORITHM", rig.algorithm},
+                                       {"BLOCKS", std::to_string(blocks)}});
+}
+
 // One card's fault can break the other cards' contexts too, so only the first to fail is blamed.
 void Miner::blame(const mining::Fault& fault) {
     if (stop_.stop_requested()) return;
     FaultHistory& faults = checkpoint_.workers[fault.worker].faults;
-    faults.add_fault(uptime());
-    const std::string& label = setup_.slots[fault.worker].label;
-    if (faults.left_out()) {
-        log_.error("{} has failed {} times and is left out", label, faults.strikes());
+    faults.add(fault.cause, uptime());
+    const mining::DeviceSlot& slot = setup_.slots[fault.worker];
+    const GpuInfo gpu = slot.gpu.value_or(GpuInfo{});
+    const EventProgram::Details details{
+        {"CARD", slot.label}, {"CARD_NAME", slot.model()}, {"PCI_ADDRESS", gpu.pci_address},
+        {"UUID", gpu.uuid},   {"CAUSE", fault.cause},      {"FAULTS", std::to_string(faults.count)}};
+    const auto is_left_out = [this](const Checkpoint::Worker& worker) {
+        return worker.faults.is_left_out(uptime());
+    };
+    event_program_.run("card_fault", details);
+    if (faults.is_left_out(uptime())) {
+        log_.error("{} has failed {} times and is left out for an hour", slot.label, faults.count);
+        event_program_.run("card_left_out", details);
     } else {
-        log_.warning("Restarting the miner; {} rejoins after {} s", label, faults.back_off().count());
+        log_.warning("Restarting the miner; {} rejoins after {} s", slot.label, faults.back_off().count());
     }
-    if (std::ranges::all_of(checkpoint_.workers, &FaultHistory::left_out, &Checkpoint::Worker::faults)) {
+    if (std::ranges::all_of(checkpoint_.workers, is_left_out)) {
         log_.error("No working card is left");
         exit_code_ = ExitCode::gpu_failure;
     }
@@ -317,23 +352,23 @@ void Miner::end_with(ExitCode code) {
     stop_.request_stop();
 }
 
-void Miner::send_checkpoint() const {
+void Miner::send_checkpoint() {
     const RigStatus rig = status();
-    Checkpoint checkpoint = checkpoint_;
     for (std::size_t i = 0; i < rig.workers.size(); ++i) {
         const WorkerStatus& worker = rig.workers[i];
-        checkpoint.workers[i] = {worker.gpu,
-                                 checkpoint_.workers[i].faults,
-                                 worker.hashes,
-                                 worker.solutions,
-                                 worker.wrong_results,
-                                 worker.right_results,
-                                 setup_.slots[i].batch_size};
+        checkpoint_.workers[i] = {worker.gpu,
+                                  checkpoint_.workers[i].faults,
+                                  worker.hashes,
+                                  worker.solutions,
+                                  worker.wrong_results,
+                                  worker.right_results,
+                                  setup_.slots[i].batch_size};
     }
-    // It never shrinks: the client lists seturl's pool only once it has begun to run.
-    checkpoint.pools.resize(std::max(checkpoint.pools.size(), rig.pools.size()));
-    std::ranges::transform(rig.pools, checkpoint.pools.begin(), &PoolStatus::shares);
-    supervisor_.send_checkpoint(checkpoint.text());
+    checkpoint_.pools.clear();
+    for (const PoolStatus& pool : rig.pools) checkpoint_.pools.push_back({pool.shares, pool.disconnects});
+    checkpoint_.former_pools = rig.former_pools;
+    if (monitor_) checkpoint_.curve = monitor_->curve();
+    supervisor_.send_checkpoint(checkpoint_.text());
 }
 
 std::chrono::milliseconds Miner::uptime() const {

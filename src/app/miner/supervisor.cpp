@@ -105,11 +105,8 @@ private:
     void spawn(const Descriptor& childs_socket) {
         setenv(SupervisorLink::variable, std::to_string(childs_socket.get()).c_str(), 1);
         std::vector<std::string> arguments = supervision_.arguments;
-        std::vector<char*> pointers(arguments.size() + 1);
-        std::ranges::transform(arguments, pointers.begin(),
-                               [](std::string& argument) { return argument.data(); });
-        const int error =
-            posix_spawn(&child_, supervision_.program.c_str(), nullptr, nullptr, pointers.data(), environ);
+        const int error = posix_spawn(&child_, supervision_.program.c_str(), nullptr, nullptr,
+                                      pointers_to(arguments).data(), environ);
         if (error != 0)
             throw std::system_error(error, std::generic_category(), "cannot start the miner process");
     }

@@ -1,8 +1,10 @@
 #include "app/options/load.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <ranges>
 
 #include "app/options/bindings.hpp"
@@ -157,6 +159,7 @@ Json describe(const pool::PoolSettings& pool) {
                       {"_pass", pool.password.empty() ? "none" : "set, and not shown"},
                       {"cookie", shown(pool.cookie_file.string())},
                       {"diff-multiplier", shown(pool.difficulty_multiplier)},
+                      {"suggest-diff", shown(pool.suggested_difficulty)},
                       {"scantime", shown(pool.scan_time)},
                       {"time-limit", shown(pool.time_limit)},
                       {"shares-limit", shown(pool.shares_limit)},
@@ -202,6 +205,10 @@ LoadedSettings load_settings(const Sources& sources) {
     Assignments all = settings.files.config.name.empty()
                           ? Assignments{}
                           : parse_config(settings.files.config, table, settings.warnings);
+    // Whoever could change that reply could run anything on the rig.
+    if (settings.files.config.name.contains("://") && !places_of({"on-event"}, all).empty())
+        throw std::invalid_argument(
+            "on-event is not taken from a URL; give it on the command line or in a file");
     pair_with_pools(line, table);
     if (const std::string_view password = without_line_end(sources.default_password); !password.empty())
         draft.pools.logins().set_password(password);
@@ -214,6 +221,10 @@ LoadedSettings load_settings(const Sources& sources) {
     if (settings.mode == Mode::mine && !sources.files) pool::validate(settings.client, settings.pools);
     settle_monitor(settings.monitor, table, all);
     warn_of_low_intensities(settings);
+    if (const std::string& program = settings.event_program;
+        !sources.files && program.contains('/') && access(program.c_str(), X_OK) != 0)
+        throw std::invalid_argument(
+            fmt::format("--on-event: cannot run {}: {}", program, std::strerror(errno)));
     check_action(settings);
     settings.fixed_at_start = options_fixed_at_start(settings, table);
     const Json description = describe(settings, table);

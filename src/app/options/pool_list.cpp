@@ -24,6 +24,7 @@ pool::PoolSettings resolved(const PoolList::Entry& entry, const PoolTerms& gener
     pool.algorithm = algorithm->name;
     pool.conventions = algorithm->conventions;
     pool.difficulty_multiplier = either(own.difficulty_multiplier, general.difficulty_multiplier);
+    pool.suggested_difficulty = either(own.suggested_difficulty, general.suggested_difficulty);
     pool.scan_time = either(own.scan_time, general.scan_time).value_or(pool.scan_time);
     pool.time_limit = either(own.time_limit, general.time_limit);
     pool.shares_limit = either(own.shares_limit, general.shares_limit);

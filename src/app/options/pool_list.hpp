@@ -20,6 +20,7 @@ struct PoolTerms {
     std::optional<double> resume_difficulty;
     std::optional<double> resume_rate;
     std::optional<double> difficulty_multiplier;
+    std::optional<double> suggested_difficulty;
 };
 
 // Collects pools from options whose meaning depends on their order.

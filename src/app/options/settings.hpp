@@ -25,6 +25,14 @@ struct DeviceSettings {
     std::chrono::seconds watchdog{5};
 };
 
+// Each list has a value for each card in turn, and its last one repeats. Zero leaves a card alone.
+struct CardSettings {
+    std::vector<unsigned> watts;
+    std::vector<unsigned> core_mhz;
+    std::vector<unsigned> memory_mhz;
+    bool keep = false;  // after the program has ended
+};
+
 struct LogSettings {
     bool quiet = false;
     bool debug = false;
@@ -71,6 +79,8 @@ struct Settings {
     pool::Settings client;
     monitor::Settings monitor{.api = Endpoint{.port = monitor::default_api_port}};
     DeviceSettings devices;
+    CardSettings cards;
+    std::string event_program;
     LogSettings log;
     ProcessSettings process;
     HeaderSettings block;

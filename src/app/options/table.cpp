@@ -50,6 +50,20 @@ Binding endpoint(std::optional<Endpoint>& field, Parser parse, const Json& when_
 }
 
 // The table is laid out by hand, an option to an entry.
+// Stored configurations may hold ccminer's offsets and percentages here, so what cannot be done is only a
+// warning.
+Binding card_values(Settings& settings, std::vector<unsigned>& values, std::string_view option,
+                    std::string_view unit) {
+    const auto set = [&settings, &values, option, unit](std::string_view text) {
+        try {
+            values = parse_quantities(text, unit);
+        } catch (const std::invalid_argument& error) {
+            settings.warnings.push_back(fmt::format("--{} is ignored: {}", option, error.what()));
+        }
+    };
+    return {set, [&values] { return shown(values); }};
+}
+
 // clang-format off
 
 OptionGroup general_options(Draft& draft) {
@@ -106,6 +120,13 @@ OptionGroup device_options(Settings& settings) {
              const auto threads = static_cast<unsigned>(parse_whole_number(text, 0, 1024));
              return threads > 0 ? std::optional{threads} : std::nullopt;
          })},
+        {0, "plimit", "LIST", "Limit each card in turn to this many watts; the last value repeats, and 0 leaves a card alone",
+         card_values(settings, settings.cards.watts, "plimit", "W")},
+        {0, "gpu-clock", "LIST", "Lock each card's core clock at this many MHz, in the same way",
+         card_values(settings, settings.cards.core_mhz, "gpu-clock", "MHz")},
+        {0, "mem-clock", "LIST", "Lock each card's memory clock at this many MHz, in the same way",
+         card_values(settings, settings.cards.memory_mhz, "mem-clock", "MHz")},
+        {0, "keep-clocks", "", "Leave those three in force when the program ends", on(settings.cards.keep)},
         {0, "max-temp", "CELSIUS", "Pause a card above this temperature", limit(settings.monitor.max_celsius)},
         {0, "resume-temp", "CELSIUS", "Resume it below this one; by default 5 less",
          limit(settings.monitor.resume_celsius)},
@@ -118,7 +139,8 @@ OptionGroup device_options(Settings& settings) {
     }, needs_restart};
 }
 
-OptionGroup monitor_options(monitor::Settings& monitor) {
+OptionGroup monitor_options(Settings& settings) {
+    monitor::Settings& monitor = settings.monitor;
     return {"Monitoring", {
         {'b', "api-bind", "ADDRESS:PORT", "Where ccminer's text API listens; 0 turns it off",
          endpoint(monitor.api, monitor::parse_api_bind, "0")},
@@ -127,6 +149,8 @@ OptionGroup monitor_options(monitor::Settings& monitor) {
         {0, "api-remote", "", "Grant switchpool, seturl and quit to all who can connect", on(monitor.access.remote)},
         {0, "http", "ADDRESS:PORT", "Serve the dashboard, metrics and health check; on loopback if only a port "
          "is given", endpoint(monitor.http, monitor::parse_http_bind, nullptr)},
+        {0, "on-event", "PROGRAM", "Run this when a card faults, earning stops or resumes, or a block is found",
+         text(settings.event_program)},
         {0, "table-interval", "SECONDS", "Log the table of cards this often; 0 for never",
          seconds(monitor.table_interval, 0)},
     }, needs_restart};
@@ -162,18 +186,13 @@ OptionGroup process_options(ProcessSettings& process) {
 }
 
 std::vector<Option> obsolete_options() {
-    constexpr std::string_view clocks = "lodeminer never changes a card's settings; use nvidia-smi";
     constexpr std::string_view other_algorithms = "it serves algorithms that lodeminer does not have; remove it";
     constexpr std::string_view tuning = "batches are sized by time; use --intensity to override that";
     constexpr std::string_view discovery = "there is no API discovery; use --api-bind or --http";
     return {
-        {0, "gpu-clock", "N", clocks},
-        {0, "mem-clock", "N", clocks},
-        {0, "pstate", "N", clocks},
-        {0, "plimit", "N", clocks},
-        {0, "tlimit", "N", "lodeminer never changes a card's settings; use --max-temp"},
-        {0, "led", "N", "lodeminer never changes a card's settings; use nvidia-settings"},
-        {0, "keep-clocks", "", clocks},
+        {0, "pstate", "N", "use --gpu-clock and --mem-clock"},
+        {0, "tlimit", "N", "use --max-temp"},
+        {0, "led", "N", "use nvidia-settings"},
         {'l', "launch-config", "N", tuning},
         {0, "interactive", "N", tuning},
         {0, "bfactor", "N", tuning},
@@ -201,8 +220,8 @@ OptionTable option_table(Draft& draft) {
     Settings& settings = draft.settings;
     return {
         {general_options(draft), pool_options(draft.pools, draft.settings.files), device_options(settings),
-         offline_options(settings), connection_options(draft), work_options(draft),
-         monitor_options(settings.monitor), log_options(settings), process_options(settings.process)},
+         offline_options(settings), connection_options(draft), work_options(draft), monitor_options(settings),
+         log_options(settings), process_options(settings.process)},
         obsolete_options()};
 }
 

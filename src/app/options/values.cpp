@@ -85,6 +85,18 @@ std::vector<std::string> parse_list(std::string_view text) {
     return items;
 }
 
+std::vector<unsigned> parse_quantities(std::string_view text, std::string_view unit) {
+    std::vector<unsigned> quantities;
+    for (const std::string& item : parse_list(text)) {
+        const std::size_t length =
+            item.size() - (lower_case(item).ends_with(lower_case(unit)) ? unit.size() : 0);
+        const auto quantity = parse_number<std::uint16_t>(trimmed(std::string_view{item}.substr(0, length)));
+        if (!quantity) reject(item, fmt::format("a whole number of {}", unit));
+        quantities.push_back(*quantity);
+    }
+    return quantities;
+}
+
 std::vector<double> parse_intensities(std::string_view text) {
     std::vector<double> intensities;
     for (const std::string& item : parse_list(text)) {

@@ -37,4 +37,7 @@ NonceRange parse_nonces(std::string_view text);
 // The one line in the file.
 std::string read_password(const std::string& path);
 
+// Whole numbers between commas, each of which may be followed by the unit.
+std::vector<unsigned> parse_quantities(std::string_view text, std::string_view unit);
+
 }  // namespace lodeminer::app

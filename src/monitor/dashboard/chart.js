@@ -8,6 +8,8 @@ function prefixFor(value) {
 
 // The two largest units, as in "3 h 12 min".
 function duration(seconds) {
+  const years = seconds / 86400 / 365.25;
+  if (years >= 2) return `${years < 1e6 ? Math.round(years).toLocaleString("en") : years.toExponential(0)} years`;
   const parts = [[seconds / 86400, "d"], [seconds / 3600 % 24, "h"], [seconds / 60 % 60, "min"], [seconds % 60, "s"]];
   const first = parts.findIndex(([count]) => count >= 1);
   if (first < 0) return "0 s";
@@ -28,8 +30,9 @@ function roundStep(least) {
   return [1, 2, 2.5, 5, 10].find(factor => factor * power >= least) * power;
 }
 
+// `silence` is how long ago the history was fetched, if the miner has not answered since.
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it.
-function drawChart(chart, history) {
+function drawChart(chart, history, faultAges, silence) {
   const {width, height} = chart.getBoundingClientRect();
   if (history.length < 2) {
     chart.replaceChildren(shape("text", {x: width / 2, y: height / 2, "text-anchor": "middle"}, "collecting samples"));
@@ -41,8 +44,8 @@ function drawChart(chart, history) {
   const peak = Math.max(measuredPeak, ...history.map(point => Math.min(point.credited_rate, 2 * measuredPeak)));
   const rateStep = roundStep(peak / 4);
   const ceiling = Math.ceil(1.02 * peak / rateStep) * rateStep;
-  const span = history[0].age_seconds;
-  const x = age => width - age / span * (width - left);
+  const span = history[0].age_seconds + silence;
+  const x = age => width - (age + silence) / span * (width - left);
   const y = rate => bottom - Math.min(rate / ceiling, 1) * (bottom - top);
 
   const shapes = [];
@@ -51,15 +54,18 @@ function drawChart(chart, history) {
     shapes.push(shape("line", {x1: left, x2: width, y1: y(rate), y2: y(rate)}),
       shape("text", {x: left - 8, y: y(rate) + 4, "text-anchor": "end"}, `${rate / divisor} ${prefix}H/s`));
   }
-  const ageStep = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 43200]
-    .find(step => step / span * (width - left) >= 90) ?? 86400;
-  for (let age = 0; age <= span; age += ageStep) {
-    shapes.push(shape("text", {x: x(age), y: height - 4, "text-anchor": age ? "middle" : "end"},
+  const ageStep = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200]
+    .find(step => step / span >= Math.min(90 / (width - left), 0.33)) ?? 86400 * Math.ceil(span / 86400 / 3);
+  for (let age = silence ? ageStep : 0; age <= span; age += ageStep) {
+    shapes.push(shape("text", {x: x(age - silence), y: height - 4, "text-anchor": age ? "middle" : "end"},
       age ? `−${duration(age)}` : "now"));
+  }
+  for (const age of faultAges.filter(age => age + silence <= span)) {
+    shapes.push(shape("line", {class: "fault", x1: x(age), x2: x(age), y1: top, y2: bottom}));
   }
   const line = series => history.map(point => `${x(point.age_seconds)},${y(point[series])}`).join(" ");
   chart.replaceChildren(...shapes,
-    shape("polygon", {class: "measured", points: `${left},${bottom} ${line("hash_rate")} ${width},${bottom}`}),
+    shape("polygon", {class: "measured", points: `${left},${bottom} ${line("hash_rate")} ${x(0)},${bottom}`}),
     shape("polyline", {class: "credited", points: line("credited_rate")}),
     shape("polyline", {class: "measured", points: line("hash_rate")}));
 }

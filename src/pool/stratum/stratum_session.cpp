@@ -11,6 +11,7 @@ namespace {
 constexpr u64 subscribe_id = 1;
 constexpr u64 authorize_id = 2;
 constexpr u64 extranonce_id = 3;
+constexpr u64 suggestion_id = 4;
 
 Json request(u64 id, std::string_view method, const Json& params) {
     return Json::object({{"id", id}, {"method", method}, {"params", params}});
@@ -60,7 +61,9 @@ std::string StratumSession::receive(Time now) {
         if (!has_heard_) throw;
         // This is how yiimp says that it does not like the address.
         if (phase_ == Phase::authorizing)
-            throw ConnectionError("closed during login; check the user name or wallet address");
+            throw ConnectionError(
+                fmt::format("closed during login; check the user name or wallet address{}",
+                            context_.pool.suggested_difficulty ? ", or leave out --suggest-diff" : ""));
         if (asked_for_extranonces_ && now - *asked_for_extranonces_ < time_to_take_offence) {
             takes_extranonce_subscribe_ = false;
             throw ConnectionError("closed after mining.extranonce.subscribe, which will not be sent again");
@@ -151,6 +154,11 @@ void StratumSession::on_subscribed(const Json& reply) {
         throw ConnectionError(fmt::format("unusable subscription: {}", error.what()));
     }
     if (offer_) offer_->terms.extranonce = terms_.extranonce;
+
+    // Before the login, and as a JSON real, or yiimp would ignore it or change the difficulty without saying
+    // so.
+    if (const std::optional<double> difficulty = context_.pool.suggested_difficulty)
+        send(request(suggestion_id, "mining.suggest_difficulty", Json::array({*difficulty})));
 
     phase_ = Phase::authorizing;
     const auto login = [&](std::string_view password) {
