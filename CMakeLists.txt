@@ -6,6 +6,10 @@ option(LODEMINER_TESTS "Build the tests" ON)
 option(LODEMINER_WERROR "Treat compiler warnings as errors" OFF)
 set(LODEMINER_SANITIZE "" CACHE STRING "Sanitizers for the host code, such as address,undefined")
 
+if(NOT LODEMINER_CUDA AND NOT LODEMINER_TESTS)
+  message(FATAL_ERROR "Nothing would run the kernels: turn LODEMINER_CUDA or LODEMINER_TESTS on.")
+endif()
+
 include(cmake/compilers.cmake)
 include(cmake/cards.cmake)
 if(LODEMINER_CUDA)

@@ -3,6 +3,7 @@
 #include <asio/detached.hpp>
 #include <asio/experimental/awaitable_operators.hpp>
 #include <asio/ip/tcp.hpp>
+#include <asio/multiple_exceptions.hpp>
 #include <asio/redirect_error.hpp>
 #include <asio/write.hpp>
 #include <deque>
@@ -51,7 +52,9 @@ asio::awaitable<void> converse(std::shared_ptr<tcp::socket> socket,
         socket->shutdown(tcp::socket::shutdown_send);
         while (co_await receive(socket.get(), &input)) input.clear();
     } catch (const std::system_error&) {
-        co_return;  // the client has gone, or its time is up
+        co_return;  // the client has gone
+    } catch (const asio::multiple_exceptions&) {
+        co_return;  // its time is up, which cancels both waits in receive()
     } catch (const std::exception& error) {
         log.warning("Closing a client's connection: {}", error.what());
     }

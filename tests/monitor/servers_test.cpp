@@ -62,6 +62,7 @@ TEST(Servers, SilentAndDrippingClientsRunOutOfTime) {
         dripping.send("GET /");
         EXPECT_TRUE(test::eventually([&] { return !dripping.send("a"); }));
     }
+    EXPECT_EQ(servers.logged.text(), "");
 }
 
 TEST(Servers, OversizedRequestsAreRefused) {

@@ -93,6 +93,7 @@ private:
     const MinerSetup setup_;
     const SupervisorLink& supervisor_;
     const Log log_;
+    const std::chrono::milliseconds began_at_ = uptime();
 
     Checkpoint checkpoint_;
     EventProgram event_program_;
@@ -257,7 +258,7 @@ void Miner::start_workers() {
     for (std::size_t i = 0; i < crew_.size(); ++i) {
         const FaultHistory& faults = setup_.checkpoint.workers[i].faults;
         if (crew_.has_started(i) || uptime() < faults.rejoins_at()) continue;
-        if (faults.is_left_out(uptime() - 2s))
+        if (faults.is_left_out(began_at_))
             log_.notice("{} was left out, and is tried again", setup_.slots[i].label);
         crew_.start(i);
     }
