@@ -1,17 +1,16 @@
 #include "cuda/gpu.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "cuda/chain/chain_search.hpp"
 
 namespace lodeminer::cuda {
 namespace {
 
-// Each batch in flight has a stream of its own, so that one fills the multiprocessors that the other's tail
-// leaves.
 class Gpu final : public Device {
 public:
-    explicit Gpu(const Card& card) : card_(card) {}
+    Gpu(const Card& card, EnergyCounter joules) : card_(card), joules_(std::move(joules)) {}
 
     void load(const Kernels& kernels, Check /*check*/, const Header& header) override {
         if (!search_ || kernels != kernels_) {
@@ -23,43 +22,71 @@ public:
         search_->load(header);
     }
 
-    void prepare(const Puzzle& puzzle) override {
+    std::vector<std::string> tunings() const override { return search_->tunings(); }
+
+    void prepare(const Puzzle& puzzle, unsigned tuning) override {
+        std::atomic_ref{* cancel_} = 0;
         target_ = puzzle.target;
-        search_->prepare(puzzle);
+        search_->prepare(puzzle, tuning);
     }
 
     u64 max_batch() const override { return search_->max_batch(); }
     u64 batch_alignment() const override { return search_->batch_alignment(); }
 
     void start(NonceRange nonces) override {
-        const unsigned index = started_++ % max_batches_in_flight;
-        const Slot& slot = slots_[index];
-        slot.findings->count = 0;
-        search_->start({Goal::of(nonces, target_, slot.findings.get()), slot.stream.get(), index});
+        const Outcome& outcome = outcome_of(started_);
+        const auto slot = static_cast<unsigned>(started_++ % stream_count);
+        outcome.findings->count = 0;
+        outcome.findings->cancelled = 0;
+        search_->start(
+            {Goal::of(nonces, target_, outcome.findings.get()), streams_[slot].get(), slot, cancel_.get()});
+        check(cudaEventRecord(outcome.ended.get(), streams_[slot].get()), "cudaEventRecord");
+    }
+
+    // A stream with no work of its own waits for the last of these batches on each of the others.
+    void wait(unsigned batches) override {
+        const u64 end = finished_ + batches;
+        if (end <= waited_for_) return;
+        for (u64 batch = end - std::min(batches, stream_count); batch < end; ++batch)
+            check(cudaStreamWaitEvent(waiting_stream_.get(), outcome_of(batch).ended.get(), 0),
+                  "cudaStreamWaitEvent");
+        // Sleeps or spins, as the card's schedule says.
+        check(cudaStreamSynchronize(waiting_stream_.get()), "cudaStreamSynchronize");
+        waited_for_ = end;
     }
 
     Candidates finish() override {
-        const Slot& slot = slots_[finished_++ % max_batches_in_flight];
-        // Sleeps or spins, as the card's schedule says.
-        check(cudaStreamSynchronize(slot.stream.get()), "cudaStreamSynchronize");
-        const Findings& found = *slot.findings;
+        wait(1);
+        const Findings& found = *outcome_of(finished_++).findings;
         return {.nonces = {found.nonces.begin(),
                            found.nonces.begin() + std::min(found.count, Candidates::capacity)},
-                .overflowed = found.count > Candidates::capacity};
+                .overflowed = found.count > Candidates::capacity,
+                .cancelled = found.cancelled != 0};
     }
+
+    void cancel() noexcept override { std::atomic_ref{* cancel_} = 1; }
+    std::optional<double> joules() override { return joules_ ? joules_() : std::nullopt; }
 
     std::vector<Digest> digests(NonceRange nonces) override { return search_->digests(nonces); }
 
 private:
-    struct Slot {
-        Stream stream = make_stream();
+    struct Outcome {
+        Event ended = make_event();
         PinnedMemory<Findings> findings = allocate_pinned<Findings>();
     };
 
+    const Outcome& outcome_of(u64 batch) const { return outcomes_[batch % max_batches_in_flight]; }
+
     Card card_;
-    std::array<Slot, max_batches_in_flight> slots_;
-    unsigned started_ = 0;
-    unsigned finished_ = 0;
+    EnergyCounter joules_;
+    std::array<Stream, stream_count> streams_{make_stream(), make_stream()};
+    Stream waiting_stream_ = make_stream();
+    std::array<Outcome, max_batches_in_flight> outcomes_;
+    PinnedMemory<u32> cancel_ = allocate_pinned<u32>();
+    // Counts of batches.
+    u64 started_ = 0;
+    u64 waited_for_ = 0;
+    u64 finished_ = 0;
     Kernels kernels_;
     Target target_;
     std::unique_ptr<Search> search_;
@@ -68,10 +95,9 @@ private:
 }  // namespace
 
 std::unique_ptr<Device> open_gpu(int index, const GpuOptions& options) {
-    Card card = bind_card(index, options.schedule.value_or(cudaDeviceScheduleBlockingSync));
-    card.shared_bytes = std::min(card.shared_bytes, options.shared_bytes.value_or(card.shared_bytes));
-    if (options.slow_doubles) card.fast_doubles = false;
-    return std::make_unique<Gpu>(card);
+    const Card card = bind_card(index, options.schedule.value_or(cudaDeviceScheduleBlockingSync));
+    return std::make_unique<Gpu>(options.shared_bytes ? limited(card, *options.shared_bytes) : card,
+                                 options.joules);
 }
 
 }  // namespace lodeminer::cuda

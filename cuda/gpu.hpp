@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -19,13 +20,15 @@ public:
 // Never empty: throws NoGpuError instead.
 std::vector<GpuInfo> list_gpus();
 
+using EnergyCounter = std::function<std::optional<double>()>;
+
 struct GpuOptions {
-    // Use no more shared memory per block than this, as a smaller card would.
+    // Use no more shared memory than this. With 99 KB or less, imitate a GeForce in all that can be imitated.
     std::optional<u32> shared_bytes;
-    // Use the kernels meant for cards with few double-precision lanes.
-    bool slow_doubles = false;
     // One of CUDA's cudaDeviceSchedule flags, for how to wait for a batch. Without it the thread sleeps.
     std::optional<unsigned> schedule;
+    // With it, the card is tuned for efficiency.
+    EnergyCounter joules = {};
 };
 
 // Binds the calling thread to the card, which is then that thread's to use.

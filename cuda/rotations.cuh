@@ -39,16 +39,6 @@ HOST_DEVICE u64 rotl64_on_doubles(u64 word, Merge merge) {
     return join_halves(merge(low_half(low), high_half(high), 0), merge(high_half(low), low_half(high), 1));
 }
 
-template <Units Where, int Bits>
-HOST_DEVICE u64 rotl64(u64 word) {
-    if constexpr (rotates_on_doubles(Where, Bits)) {
-        return rotl64_on_doubles<Bits>(word,
-                                       [](u32 one, u32 other, int) { return add_on_multiplier(one, other); });
-    } else {
-        return rotl64<Bits>(word);
-    }
-}
-
 // rotl64(word) ^ addend
 template <Units Where, int Bits>
 HOST_DEVICE u64 rotl64_xor(u64 word, u64 addend) {

@@ -10,6 +10,7 @@ namespace lodeminer::cuda {
 // cost the host time for every batch.
 struct Findings {
     u32 count;  // starts at zero and goes on past the capacity, which is how an overflow shows
+    u32 cancelled;
     Words<Candidates::capacity> nonces;
 };
 
@@ -26,10 +27,15 @@ struct Goal {
     }
 };
 
+// Batches take turns on these, so that one fills the multiprocessors that the other's tail leaves.
+constexpr unsigned stream_count = 2;
+
 struct Batch {
     Goal goal;
     cudaStream_t stream;
-    unsigned slot;  // below Device::max_batches_in_flight; batches in different slots run side by side
+    unsigned slot;  // the stream's number; a search has a workspace for each
+    // In host memory. If it is set when the batch's turn comes, the batch does not run.
+    const u32* cancel = nullptr;
 };
 
 // The kernels and memory with which one card runs one algorithm. The terms are those of Device.
@@ -39,7 +45,8 @@ public:
 
     // The constructor loads the kernels, unless they depend on the header.
     virtual void load(const Header& /*header*/) {}
-    virtual void prepare(const Puzzle& puzzle) = 0;
+    virtual std::vector<std::string> tunings() const { return {""}; }
+    virtual void prepare(const Puzzle& puzzle, unsigned tuning) = 0;
     // Only queues work on the batch's stream.
     virtual void start(const Batch& batch) = 0;
     virtual std::vector<Digest> digests(NonceRange /*nonces*/) { return {}; }

@@ -6,25 +6,25 @@
 
 namespace lodeminer {
 
-// Learns how many nonces a device tries in one batch's time.
+// Learns how many nonces a device tries in a given time.
 class BatchSizer {
 public:
     using Seconds = std::chrono::duration<double>;
 
-    // A new job waits for at most two batches, and should not wait 20 ms. Shorter batches would cost the host
-    // more wake-ups and the card more half-empty tails.
-    static constexpr Seconds batch_time = std::chrono::microseconds{9500};
+    // A new job waits for the two batches that are running. Shorter ones would cost the card more half-empty
+    // tails.
+    static constexpr Seconds batch_time = std::chrono::milliseconds{4};
 
-    // `elapsed` runs from the end of the batch before. Batches that run side by side end at uneven times, so
-    // no single interval gives the rate.
+    // `elapsed` runs from the record before. Batches that run side by side end at uneven times, so no single
+    // interval gives the rate.
     void record(u64 nonces, Seconds elapsed) {
         nonces_ = nonces_ * memory + static_cast<double>(nonces);
         time_ = time_ * memory + elapsed;
     }
 
-    // Zero until a batch has been recorded.
-    u64 size() const {
-        return time_ > Seconds::zero() ? static_cast<u64>(nonces_ * (batch_time / time_)) : 0;
+    // How many nonces take that long. Zero until a batch has been recorded.
+    u64 nonces_in(Seconds time) const {
+        return time_ > Seconds::zero() ? static_cast<u64>(nonces_ * (time / time_)) : 0;
     }
 
 private:

@@ -1,5 +1,6 @@
 #include "algos/common/cpu_device.hpp"
 
+#include <atomic>
 #include <queue>
 
 namespace lodeminer {
@@ -8,7 +9,10 @@ namespace {
 class CpuDevice final : public Device {
 public:
     void load(const Kernels& /*kernels*/, Check check, const Header& /*header*/) override { check_ = check; }
-    void prepare(const Puzzle& puzzle) override { puzzle_ = puzzle; }
+    void prepare(const Puzzle& puzzle, unsigned /*tuning*/) override {
+        puzzle_ = puzzle;
+        cancelled_ = false;
+    }
 
     // Even the slowest chain ends such a batch promptly, whatever intensity was asked for.
     u64 max_batch() const override { return 2048; }
@@ -19,6 +23,7 @@ public:
     Candidates finish() override {
         const NonceRange batch = batches_.front();
         batches_.pop();
+        if (cancelled_) return {.cancelled = true};
         Candidates candidates;
         for (u64 nonce = batch.begin; nonce < batch.end; ++nonce) {
             if (check_nonce(check_, puzzle_, nonce).digest.top_word() <= puzzle_.target.limit.top_word()) {
@@ -27,6 +32,8 @@ public:
         }
         return candidates;
     }
+
+    void cancel() noexcept override { cancelled_ = true; }
 
     std::vector<Digest> digests(NonceRange nonces) override {
         std::vector<Digest> digests;
@@ -40,6 +47,7 @@ private:
     Check check_ = nullptr;
     Puzzle puzzle_;
     std::queue<NonceRange> batches_;
+    std::atomic<bool> cancelled_ = false;
 };
 
 }  // namespace

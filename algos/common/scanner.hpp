@@ -1,9 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
 
 #include "algos/common/batch_sizer.hpp"
+#include "algos/common/tuner.hpp"
 #include "lodeminer/device.hpp"
 #include "lodeminer/scan.hpp"
 
@@ -20,14 +22,24 @@ public:
     ScanResult scan(const ScanRequest& request, const Kernels& kernels, Check check);
 
     Device& device() { return *device_; }
+    // Of the algorithm that it scanned last.
+    bool is_tuning() const { return !paces_.empty() && !paces_.front().tuner.done(); }
 
 private:
-    NonceRange next_batch(NonceRange& untried, u64 limit) const;
+    class Scan;
+
+    // What has been learnt of one algorithm on this device.
+    struct Pace {
+        Kernels kernels;
+        Tuner tuner;
+        BatchSizer sizer = {};
+    };
+
+    Pace& pace_for(const Kernels& kernels);
 
     std::unique_ptr<Device> device_;
     std::optional<u64> fixed_batch_size_;
-    BatchSizer sizer_;
-    Kernels sized_for_;
+    std::deque<Pace> paces_;  // the latest first
 };
 
 }  // namespace lodeminer

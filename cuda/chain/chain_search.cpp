@@ -7,7 +7,7 @@ namespace {
 
 // Keeps a batch short on a slow card, whatever intensity is asked for.
 constexpr u64 most_nonces = u64{1} << 24;
-// A plan of several passes stores each nonce's value. This many last nearly a batch's time, and take 300 MB
+// A plan of several passes stores each nonce's value. This many outlast a batch's time, and take 300 MB
 // for the two batches.
 constexpr u64 most_stored_nonces = u64{1} << 21;
 // A value and its places in two sets of lists, with their slack.
@@ -18,10 +18,16 @@ u32 list_capacity(u64 nonces, u32 routes) {
     return static_cast<u32>(std::min(nonces, nonces / routes + static_cast<u64>(8 * std::sqrt(nonces))));
 }
 
+std::size_t passes_in(const Plan& plan) {
+    std::size_t passes = 0;
+    for (const Leg& leg : plan) passes += leg.passes.size();
+    return passes;
+}
+
 }  // namespace
 
-ChainSearch::ChainSearch(const Card& card, ChainOf chain_of, unsigned most_fused)
-    : card_(card), chain_of_(chain_of), most_fused_(most_fused) {
+ChainSearch::ChainSearch(const Card& card, ChainOf chain_of, std::vector<PlanOptions> tunings)
+    : card_(card), chain_of_(chain_of), tunings_(std::move(tunings)) {
     const u64 affordable = free_device_bytes() / 2 / workspaces_.size() / bytes_per_stored_nonce;
     stored_nonces_ = std::min(most_stored_nonces, std::max(affordable, batch_alignment()));
     for (Workspace& workspace : workspaces_)
@@ -33,44 +39,51 @@ void ChainSearch::load(const Header& header) {
     const Chain chain = chain_of_(header);
     if (chain == chain_) return;
     chain_.reset();  // until all has fitted
-    plan_ = plan_chain(chain, card_.shared_bytes, most_fused_);
-    passes_ = 0;
-    for (const Leg& leg : plan_) {
-        passes_ += leg.passes.size();
+    if (tunings_.empty()) tunings_ = plan_tunings(chain, card_.shared_bytes);
+    plans_.clear();
+    for (const PlanOptions& options : tunings_)
+        make_room_for(plans_.emplace_back(plan_chain(chain, card_.shared_bytes, options)));
+    chain_ = chain;
+}
+
+void ChainSearch::make_room_for(const Plan& plan) {
+    for (const Leg& leg : plan) {
         for (const PlannedPass& pass : leg.passes) {
             if (!kernels_.contains(pass.kernel)) kernels_.emplace(pass.kernel, pass.kernel->load(card_));
         }
     }
-    grow_workspaces();
-    chain_ = chain;
-}
-
-void ChainSearch::grow_workspaces() {
-    counters_.grow_to(plan_.size() * Step::max_routes + passes_);
+    counters_.grow_to(plan.size() * Step::max_routes + passes_in(plan));
     const std::size_t most_places =
         std::size_t{Step::max_routes} * list_capacity(stored_nonces_, Step::max_routes);
     for (Workspace& workspace : workspaces_) {
-        if (passes_ > 1 && !workspace.values) workspace.values = allocate<Value>(stored_nonces_);
+        if (passes_in(plan) > 1 && !workspace.values) workspace.values = allocate<Value>(stored_nonces_);
         for (DeviceMemory<u32>& places : workspace.places) {
-            if (plan_.size() > 1 && !places) places = allocate<u32>(most_places);
+            if (plan.size() > 1 && !places) places = allocate<u32>(most_places);
         }
     }
 }
 
-u64 ChainSearch::max_batch() const { return passes_ > 1 ? stored_nonces_ : most_nonces; }
+u64 ChainSearch::max_batch() const { return passes_in(plan()) > 1 ? stored_nonces_ : most_nonces; }
 
-void ChainSearch::prepare(const Puzzle& puzzle) {
+std::vector<std::string> ChainSearch::tunings() const {
+    std::vector<std::string> names(plans_.size());
+    std::ranges::transform(plans_, names.begin(), [](const Plan& one) { return name_of(one); });
+    return names;
+}
+
+void ChainSearch::prepare(const Puzzle& puzzle, unsigned tuning) {
+    tuning_ = tuning;
     const HeaderWords words = HeaderWords::of(puzzle.header);
-    const PlannedPass& first = plan_.front().passes.front();
+    const PlannedPass& first = plan().front().passes.front();
     header_ = {words, kernels_.at(first.kernel)->midstate(first.programs[0].operations[0], words)};
     for (const auto& [kind, kernel] : kernels_) kernel->prepare(puzzle);
 }
 
 RouteLists ChainSearch::lists_of(std::size_t leg, const Batch& batch, Counter* counters) const {
-    if (leg == plan_.size()) return {};
-    return {.routes = plan_[leg].routes,
-            .first_bit = plan_[leg].first_bit,
-            .capacity = list_capacity(batch.goal.count, plan_[leg].routes),
+    if (leg == plan().size()) return {};
+    return {.routes = plan()[leg].routes,
+            .first_bit = plan()[leg].first_bit,
+            .capacity = list_capacity(batch.goal.count, plan()[leg].routes),
             .places = workspaces_[batch.slot].places[leg % 2].get(),
             .sizes = counters + leg * Step::max_routes};
 }
@@ -81,19 +94,21 @@ void ChainSearch::start(const Batch& batch, const std::function<void()>& after_p
 
 void ChainSearch::launch_passes(const Batch& batch, Value* values, LegEnd last,
                                 const std::function<void()>& after_pass) {
-    Counter* const counters = counters_.zeroed_for(batch);
+    Counter* const counters = counters_.reset_for(batch);
     Pass pass{.goal = batch.goal,
               .header = header_,
               .values = values,
               .slot = batch.slot,
-              .tickets = counters + plan_.size() * Step::max_routes,
+              .tickets = counters + plan().size() * Step::max_routes,
               .team_tickets = workspaces_[batch.slot].team_tickets.get()};
-    for (std::size_t leg = 0; leg < plan_.size(); ++leg) {
+    for (std::size_t leg = 0; leg < plan().size(); ++leg) {
         pass.lists = lists_of(leg, batch, counters);
         pass.next_lists = lists_of(leg + 1, batch, counters);
-        pass.leg_end = leg + 1 < plan_.size() ? LegEnd::sort : last;
-        for (const PlannedPass& planned : plan_[leg].passes) {
+        pass.leg_end = leg + 1 < plan().size() ? LegEnd::sort : last;
+        for (const PlannedPass& planned : plan()[leg].passes) {
             pass.programs = planned.programs;
+            pass.shift_changes = planned.shift_changes;
+            pass.teams = tunings_[tuning_].teams;
             kernels_.at(planned.kernel)->start(pass, batch.stream);
             ++pass.tickets;
             after_pass();

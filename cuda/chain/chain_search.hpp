@@ -14,13 +14,15 @@ namespace lodeminer::cuda {
 // kernels and the memory.
 class ChainSearch final : public Search {
 public:
-    // `most_fused` is as in plan_chain.
-    ChainSearch(const Card& card, ChainOf chain_of, unsigned most_fused = Program::max_operations);
+    // Without `tunings` it takes those that suit the first chain.
+    ChainSearch(const Card& card, ChainOf chain_of, std::vector<PlanOptions> tunings = {});
 
-    const Plan& plan() const { return plan_; }
+    // Of the tuning that is prepared.
+    const Plan& plan() const { return plans_[tuning_]; }
 
     void load(const Header& header) override;
-    void prepare(const Puzzle& puzzle) override;
+    std::vector<std::string> tunings() const override;
+    void prepare(const Puzzle& puzzle, unsigned tuning) override;
     void start(const Batch& batch) override {
         start(batch, [] {});
     }
@@ -40,23 +42,23 @@ private:
         std::array<DeviceMemory<u32>, 2> places;
     };
 
-    void grow_workspaces();
+    void make_room_for(const Plan& plan);
     RouteLists lists_of(std::size_t leg, const Batch& batch, Counter* counters) const;
     void launch_passes(const Batch& batch, Value* values, LegEnd last,
                        const std::function<void()>& after_pass);
 
     Card card_;
     ChainOf chain_of_;
-    unsigned most_fused_;
+    std::vector<PlanOptions> tunings_;
     std::map<const KernelKind*, std::unique_ptr<ChainKernel>> kernels_;
 
     std::optional<Chain> chain_;
-    Plan plan_;
-    std::size_t passes_ = 0;
+    std::vector<Plan> plans_;  // one for each tuning
+    unsigned tuning_ = 0;
     PreparedHeader header_;
 
     u64 stored_nonces_;  // that a workspace has room for, once a plan needs it
-    std::array<Workspace, Device::max_batches_in_flight> workspaces_;
+    std::array<Workspace, stream_count> workspaces_;
     // For each leg the sizes of its lists, then for each pass its tickets.
     BatchCounters counters_;
 };

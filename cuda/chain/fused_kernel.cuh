@@ -69,7 +69,12 @@ struct Group {
     static constexpr u32 threads = 512;
     static constexpr std::array operations{Runs::operation...};
     static constexpr std::array midstates{Runs::midstate...};
-    static constexpr std::array uses_table{(Runs::Table::bytes != 0)...};
+    static constexpr u32 table_operations = [] {
+        u32 bits = 0;
+        u32 place = 0;
+        ((bits |= u32{Runs::Table::bytes != 0} << place++), ...);
+        return bits;
+    }();
 
     DEVICE static void run(u32 operation, Value& value, const Pass& pass, u32 nonce, const auto& data) {
         u32 index = 0;
@@ -90,17 +95,13 @@ private:
     }
 };
 
-// The teams may work in two shifts, of which one runs table hashes while the other runs the rest. All wait
-// for each other before operation i if bit i of `shift_changes` is set, and the odd teams start one change
-// late.
 template <class Hashes>
 __global__ void __launch_bounds__(Hashes::threads, 1)
-    run_fused_pass(const __grid_constant__ Pass pass, const u32 shift_changes,
-                   const __grid_constant__ typename Hashes::Data data) {
+    run_fused_pass(const __grid_constant__ Pass pass, const __grid_constant__ typename Hashes::Data data) {
     Hashes::Tables::fill();
     const u32 team = team_in_block();
     const RouteLists& lists = pass.lists;
-    if (shift_changes != 0 && team % 2 != 0) sync_remaining_threads();
+    if (pass.shift_changes != 0 && team % 2 != 0) sync_remaining_threads();
     while (true) {
         // Teams take the routes in turn, so that they are not all in the same hash at once.
         const u32 ticket = draw_ticket(pass, team);
@@ -116,7 +117,7 @@ __global__ void __launch_bounds__(Hashes::threads, 1)
         Value value = program.reads_header ? Value{} : load_value(&pass.values[place]);
 #pragma unroll 1
         for (u32 i = 0; i < program.operations.size(); ++i) {
-            if ((shift_changes >> i & 1) != 0) sync_remaining_threads();
+            if ((pass.shift_changes >> i & 1) != 0) sync_remaining_threads();
             sync_team(team);
             Hashes::run(program.operations[i], value, pass, pass.goal.first_nonce + place, data);
         }
@@ -135,26 +136,15 @@ public:
     }
 
     void start(const Pass& pass, cudaStream_t stream) const override {
-        launch(run_fused_pass<Hashes>, grid_, stream, pass, shift_changes(pass.programs), data_);
+        Grid grid = grid_;
+        grid.threads = pass.teams * team_size;
+        launch(run_fused_pass<Hashes>, grid, stream, pass, data_);
     }
 
 protected:
     void set_data(const typename Hashes::Data& data) { data_ = data; }
 
 private:
-    // In a long program, teams that drift overflow the instruction cache: on an H200, shifts gain phi 8%.
-    // They cost 4 to 6% with four hashes or fewer, and 9% with 24 routes.
-    static u32 shift_changes(const Programs& programs) {
-        const auto& program = programs[0].operations;
-        if (programs.size() > 1 || program.size() < 5) return 0;
-        u32 changes = 0;
-        for (u32 i = 0; i < program.size(); ++i) {
-            const u8 before = program[(i == 0 ? program.size() : i) - 1];
-            if (Hashes::uses_table[program[i]] != Hashes::uses_table[before]) changes |= 1U << i;
-        }
-        return changes;
-    }
-
     Grid grid_;
     typename Hashes::Data data_;
 };
@@ -164,6 +154,7 @@ constexpr KernelKind kind_of(std::string_view name) {
     return {.name = name,
             .operations = Hashes::operations,
             .shared_bytes = Hashes::Tables::bytes,
+            .table_operations = Hashes::table_operations,
             .load = [](const Card& card) -> std::unique_ptr<ChainKernel> {
                 return std::make_unique<Kernel>(card);
             }};

@@ -1,4 +1,4 @@
-// Lyra2, alone or after the CubeHash of a header.
+// Lyra2, with the CubeHash of a header before it and JH after it if the chain has them there.
 //
 // Few matrices fit on a multiprocessor, so the warps that hold them leave the integer unit idle much of the
 // time. The block's other warps use it for all that needs no matrix. The block takes its nonces a tile at a
@@ -10,6 +10,7 @@
 #include "cuda/chain/plan.hpp"
 #include "cuda/chain/routing.cuh"
 #include "cuda/hashes/cubehash512.cuh"
+#include "cuda/hashes/jh512.cuh"
 #include "cuda/hashes/lyra2.cuh"
 
 namespace lodeminer::cuda {
@@ -22,6 +23,10 @@ constexpr u32 most_warps = 8;
 constexpr u32 most_matrix_warps = 6;
 // Divides evenly among two, four or six matrix warps.
 constexpr u32 tile_nonces = 192;
+
+constexpr std::array operations{RunOnHeader<CubeHash512>::operation, Run<Lyra2Halves>::operation,
+                                Run<Jh512>::operation};
+constexpr u8 lyra2_place = 1;
 
 // The sponges of a tile, two for each nonce.
 using Sponges = std::array<lyra2::State, 2 * tile_nonces>;
@@ -57,17 +62,24 @@ private:
     Exchange& exchange_;
 };
 
-DEVICE void begin_nonce(const Pass& pass, u32 route, const Tile& tile, u32 index, bool from_header) {
+DEVICE void begin_nonce(const Pass& pass, u32 route, const Tile& tile, u32 index) {
     const u32 place = place_on_route(pass.lists, route, tile.first + index);
-    const Value value = from_header ? CubeHash512::resume(pass.header, pass.goal.first_nonce + place)
-                                    : load_value(&pass.values[place]);
+    const Value value = pass.programs[route].reads_header
+                            ? CubeHash512::resume(pass.header, pass.goal.first_nonce + place)
+                            : load_value(&pass.values[place]);
     unrolled<2>([&](auto half) { tile.sponges[2 * index + half] = lyra2::absorb(value, half); });
 }
 
+// Called by the whole warp, whose first lane is within the tile.
 DEVICE void finish_nonce(const Pass& pass, u32 route, const Tile& tile, u32 index) {
+    const bool live = index < tile.nonces;
     Value value;
-    unrolled<2>([&](auto half) { lyra2::squeeze(tile.sponges[2 * index + half], value, half); });
-    store_value(&pass.values[place_on_route(pass.lists, route, tile.first + index)], value);
+    unrolled<2>([&](auto half) {
+        lyra2::squeeze(live ? tile.sponges[2 * index + half] : lyra2::State{}, value, half);
+    });
+    const Program& program = pass.programs[route];
+    if (program.operations.back() != lyra2_place) value = Jh512::hash(value);
+    hand_on(pass, program, value, place_on_route(pass.lists, route, tile.first + (live ? index : 0)), live);
 }
 
 // Quads past the tile's end run on zeros, since a warp's lanes must stay together.
@@ -93,8 +105,8 @@ DEVICE void run_matrices(const Tile& tile, u32 warp, u32 matrix_warps) {
 
 template <u32 SharedRows>
 __global__ void __launch_bounds__(most_warps* warp_size, 1)
-    run_lyra2(const __grid_constant__ Pass pass, u32 route, Exchange* exchanges, u32 matrix_warps,
-              bool from_header) {
+    run_lyra2(const __grid_constant__ Pass pass, u32 route, Exchange* exchanges, u32 matrix_warps) {
+    if (pass.tickets->value != 0) return;  // the batch is cancelled
     const Tiles tiles{nonces_on_route(pass, route), exchanges};
     // The shuffle tells the compiler that all lanes agree.
     const u32 warp = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0);
@@ -105,16 +117,13 @@ __global__ void __launch_bounds__(most_warps* warp_size, 1)
         } else {
             // Both tiles use the same sponges, so one thread must take a place in both.
             for (u32 i = threadIdx.x - matrix_threads; i < tile_nonces; i += blockDim.x - matrix_threads) {
-                if (i < tiles[turn - 1].nonces) finish_nonce(pass, route, tiles[turn - 1], i);
-                if (i < tiles[turn + 1].nonces) begin_nonce(pass, route, tiles[turn + 1], i, from_header);
+                if (i - lane_index() < tiles[turn - 1].nonces) finish_nonce(pass, route, tiles[turn - 1], i);
+                if (i < tiles[turn + 1].nonces) begin_nonce(pass, route, tiles[turn + 1], i);
             }
         }
         __syncthreads();
     }
 }
-
-// CubeHash never comes here without Lyra2: the planner then prefers its plain kernel, which is listed first.
-constexpr std::array operations{Run<Lyra2Halves>::operation, RunOnHeader<CubeHash512>::operation};
 
 template <u32 SharedRows>
 class Lyra2Kernel final : public ChainKernel {
@@ -126,21 +135,17 @@ public:
           grid_(resident_grid(card, run_lyra2<SharedRows>,
                               std::min(2 * matrix_warps_, most_warps) * warp_size,
                               matrix_warps_ * warp_bytes)),
-          exchanges_(allocate<Exchange>(std::size_t{Device::max_batches_in_flight} * grid_.blocks)) {}
+          exchanges_(allocate<Exchange>(std::size_t{stream_count} * grid_.blocks)) {}
 
     Midstate midstate(u8 /*operation*/, const HeaderWords& header) const override {
         return CubeHash512::midstate(header);
     }
 
-    // A launch for each Lyra2, which takes along the CubeHash before it.
     void start(const Pass& pass, cudaStream_t stream) const override {
         Exchange* const exchanges = exchanges_.get() + std::size_t{pass.slot} * grid_.blocks;
         for (u32 route = 0; route < pass.programs.size(); ++route) {
-            const Program& program = pass.programs[route];
-            for (u32 i = program.reads_header ? 1 : 0; i < program.operations.size(); ++i) {
-                launch(run_lyra2<SharedRows>, grid_, stream, pass, route, exchanges, matrix_warps_,
-                       program.reads_header && i == 1);
-            }
+            if (!pass.programs[route].idle())
+                launch(run_lyra2<SharedRows>, grid_, stream, pass, route, exchanges, matrix_warps_);
         }
     }
 
@@ -160,12 +165,17 @@ std::unique_ptr<ChainKernel> load_lyra2(const Card& card) {
     return std::make_unique<CompactKernel>(card);
 }
 
+constexpr KernelKind kind_with(std::string_view name, std::size_t operation_count) {
+    return {.name = name,
+            .operations = std::span{operations}.first(operation_count),
+            .shared_bytes = CompactKernel::warp_bytes,
+            .core = lyra2_place,
+            .load = load_lyra2};
+}
+
 }  // namespace
 
-const KernelKind Lyra2Halves::own_kernel{.name = "lyra2",
-                                         .operations = operations,
-                                         .shared_bytes = CompactKernel::warp_bytes,
-                                         .ends_legs = false,
-                                         .load = load_lyra2};
+constinit const KernelKind Lyra2Halves::own_kernel = kind_with("lyra2", 2);
+extern constexpr KernelKind lyra2_jh_group = kind_with("lyra2_jh", 3);
 
 }  // namespace lodeminer::cuda

@@ -32,6 +32,11 @@ struct Pass {
     Counter* tickets;   // starts at zero; each ticket stands for one nonce for each thread of a team
     u32* team_tickets;  // for each team on the card, the one it drew last
     Programs programs;
+    // The teams may work in two shifts, of which one runs table hashes while the other runs the rest. That
+    // keeps less code hot at once. All wait for each other before operation i if bit i is set, and the odd
+    // teams start one change late.
+    u32 shift_changes;
+    u32 teams;
     LegEnd leg_end;
     RouteLists next_lists;
 };

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,9 +20,10 @@ class ChainKernel;
 struct KernelKind {
     std::string_view name;
     std::span<const Operation> operations;
-    u32 shared_bytes = 0;  // the least it runs with
-    // It can sort or compare its results. Otherwise it only stores them, and another launch ends the leg.
-    bool ends_legs = true;
+    u32 shared_bytes = 0;      // the least it runs with
+    u32 table_operations = 0;  // a bit for each operation that looks up tables
+    // If it has one: it runs its operations only as they are listed, and never without this one.
+    std::optional<u8> core = std::nullopt;
     std::unique_ptr<ChainKernel> (*load)(const Card& card) = nullptr;
 };
 
@@ -29,7 +32,8 @@ std::span<const KernelKind* const> groups();
 
 struct PlannedPass {
     const KernelKind* kernel = nullptr;
-    Programs programs;  // one for each route of the leg
+    Programs programs;      // one for each route of the leg
+    u32 shift_changes = 0;  // as in Pass
 };
 
 struct Leg {
@@ -40,8 +44,22 @@ struct Leg {
 
 using Plan = std::vector<Leg>;
 
-// Gives each launch to the kernel that fuses the most of what is left, up to `most_fused` stages a route.
-// Each stage brings a kernel that fits 64 KB, so every chain has a plan.
-Plan plan_chain(const Chain& chain, u32 shared_bytes, unsigned most_fused = Program::max_operations);
+// The choices that the card has to make.
+struct PlanOptions {
+    bool shifts = false;
+    const KernelKind* left_out = nullptr;           // a group
+    unsigned most_fused = Program::max_operations;  // stages for a route in one launch
+    unsigned teams = 4;
+};
+
+// Gives each launch to the kernel that fuses the most of what is left. Each stage brings a kernel that fits
+// 64 KB, so every chain has a plan.
+Plan plan_chain(const Chain& chain, u32 shared_bytes, const PlanOptions& options = {});
+
+// Its kernels, such as "aes in shifts + plain".
+std::string name_of(const Plan& plan);
+
+// Those worth timing on a card. Each gives this chain another plan.
+std::vector<PlanOptions> plan_tunings(const Chain& chain, u32 shared_bytes);
 
 }  // namespace lodeminer::cuda

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cuda/hashes/hash.cuh"
-#include "cuda/rotations.cuh"
 
 // Keccak as submitted to the SHA-3 competition: its padding starts with 0x01, where SHA-3's starts with 0x06.
 namespace lodeminer::cuda {
@@ -57,31 +56,47 @@ HOST_DEVICE u64 gate64(u64 a, u64 b, u64 c) {
                        gate<Table>(high_half(a), high_half(b), high_half(c)));
 }
 
-template <Units Where = Units::integer>
-HOST_DEVICE void apply_round(State& a, u64 constant) {
-    constexpr int sum = gate_a ^ gate_b ^ gate_c;
-    constexpr int chi = gate_a ^ (~gate_b & gate_c);
+// How lanes are held: here with their bits in order.
+struct PlainLanes {
+    template <int Bits>
+    HOST_DEVICE static u64 rotate(u64 lane) {
+        return rotl64<Bits>(lane);
+    }
+};
 
+// theta, rho and pi. `Rho` may rotate the same lanes by other means.
+template <class Lanes, class Rho = Lanes>
+HOST_DEVICE State linear_steps(const State& a) {
+    constexpr int sum = gate_a ^ gate_b ^ gate_c;
     Words64<5> parity;
     unrolled<5>([&](auto x) {
         parity[x] = gate64<sum>(gate64<sum>(a[x], a[x + 5], a[x + 10]), a[x + 15], a[x + 20]);
     });
     State b;
     unrolled<25>([&](auto lane) {
-        const u64 theta = gate64<sum>(a[lane], parity[(lane + 4) % 5], rotl64<1>(parity[(lane + 1) % 5]));
-        b[destination_of(lane)] = rotl64<Where, rotation_of(lane)>(theta);
+        const u64 theta =
+            gate64<sum>(a[lane], parity[(lane + 4) % 5], Lanes::template rotate<1>(parity[(lane + 1) % 5]));
+        b[destination_of(lane)] = Rho::template rotate<rotation_of(lane)>(theta);
     });
+    return b;
+}
+
+HOST_DEVICE State chi_and_iota(const State& b, u64 constant) {
+    constexpr int chi = gate_a ^ (~gate_b & gate_c);
+    State a;
     unrolled<25>([&](auto lane) {
         constexpr int row = lane / 5 * 5;
         a[lane] = gate64<chi>(b[lane], b[row + (lane + 1) % 5], b[row + (lane + 2) % 5]);
     });
     a[0] ^= constant;
+    return a;
 }
 
 // Keccak-f[1600].
 HOST_DEVICE void permute(State& state) {
 #pragma unroll 1
-    for (int round = 0; round < rounds; ++round) apply_round(state, round_constant(round));
+    for (int round = 0; round < rounds; ++round)
+        state = chi_and_iota(linear_steps<PlainLanes>(state), round_constant(round));
 }
 
 // The sponge with an output of `Bits`, for messages of whole lanes.

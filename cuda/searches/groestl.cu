@@ -100,13 +100,13 @@ public:
     explicit GroestlSearch(const Card& card)
         : grid_(resident_grid(card, try_nonces<Second>, threads, shared_bytes)) {}
 
-    void prepare(const Puzzle& puzzle) override {
+    void prepare(const Puzzle& puzzle, unsigned /*tuning*/) override {
         const HeaderWords header = HeaderWords::of(puzzle.header);
         openings_ = {Opening<P>::of(header), Opening<Q>::of(header)};
     }
 
     void start(const Batch& batch) override {
-        launch(try_nonces<Second>, grid_, batch.stream, openings_, batch.goal, taken_.zeroed_for(batch));
+        launch(try_nonces<Second>, grid_, batch.stream, openings_, batch.goal, taken_.reset_for(batch));
     }
 
     // Keeps a batch short on a slow card, whatever intensity is asked for.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "cuda/counters.hpp"
 #include "cuda/hashes/hash.cuh"
 #include "cuda/offer.cuh"
+#include "cuda/searches/alternatives.hpp"
 
 // A search with one thread to a nonce and no memory of its own. What it computes is a `Hasher`, which is made
 // on the host for each header and is the kernel's argument:
@@ -21,7 +23,9 @@ struct Shape {
 
 template <class Hasher>
 __global__ void __launch_bounds__(Hasher::shape.promised_threads(), Hasher::shape.min_blocks)
-    try_each_nonce(const __grid_constant__ Hasher hasher, const __grid_constant__ Goal goal) {
+    try_each_nonce(const __grid_constant__ Hasher hasher, const __grid_constant__ Goal goal,
+                   const Counter* cancelled) {
+    if (cancelled->value != 0) return;
     const u32 nonce = goal.first_nonce + blockIdx.x * Hasher::shape.threads + threadIdx.x;
     offer(goal, nonce, hasher.top_word(nonce));
 }
@@ -29,29 +33,36 @@ __global__ void __launch_bounds__(Hasher::shape.promised_threads(), Hasher::shap
 template <class Hasher>
 class SimpleSearch final : public Search {
 public:
-    // Only to load the kernel.
-    explicit SimpleSearch(const Card& card) {
-        resident_grid(card, try_each_nonce<Hasher>, Hasher::shape.threads);
+    explicit SimpleSearch(const Card& card)
+        : grid_(resident_grid(card, try_each_nonce<Hasher>, Hasher::shape.threads)) {}
+
+    void prepare(const Puzzle& puzzle, unsigned /*tuning*/) override {
+        hasher_ = Hasher{HeaderWords::of(puzzle.header)};
     }
 
-    void prepare(const Puzzle& puzzle) override { hasher_ = Hasher{HeaderWords::of(puzzle.header)}; }
-
     void start(const Batch& batch) override {
-        const u32 blocks = (batch.goal.count + Hasher::shape.threads - 1) / Hasher::shape.threads;
-        launch(try_each_nonce<Hasher>, {blocks, Hasher::shape.threads}, batch.stream, hasher_, batch.goal);
+        Grid grid = grid_;
+        grid.blocks = (batch.goal.count + grid.threads - 1) / grid.threads;
+        launch(try_each_nonce<Hasher>, grid, batch.stream, hasher_, batch.goal, cancelled_.reset_for(batch));
     }
 
     u64 batch_alignment() const override { return Hasher::shape.threads; }
 
 private:
+    Grid grid_;
+    BatchCounters cancelled_;
     Hasher hasher_{HeaderWords{}};
 };
 
 // The choice is made here and not by architecture, since a card may run code that was built for an older one.
 template <template <Units> class Hasher>
 std::unique_ptr<Search> simple_search_for(const Card& card) {
-    if (card.fast_doubles) return std::make_unique<SimpleSearch<Hasher<Units::integer_and_double>>>(card);
-    return std::make_unique<SimpleSearch<Hasher<Units::integer>>>(card);
+    auto forms = std::make_unique<Alternatives>();
+    if (card.fast_doubles)
+        forms->add("rotations on doubles",
+                   std::make_unique<SimpleSearch<Hasher<Units::integer_and_double>>>(card));
+    forms->add("rotations on integers", std::make_unique<SimpleSearch<Hasher<Units::integer>>>(card));
+    return forms;
 }
 
 }  // namespace lodeminer::cuda

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 #include "lodeminer/chain.hpp"
@@ -45,21 +47,27 @@ struct Candidates {
     std::vector<u32> nonces;
     // There were more than `capacity`, so `nonces` is incomplete.
     bool overflowed = false;
+    // The batch did not run.
+    bool cancelled = false;
 };
 
 // Something that tries nonces: a GPU, or a CPU thread. Used by the thread that opened it. Every call may
 // throw DeviceError.
 class Device {
 public:
-    static constexpr unsigned max_batches_in_flight = 2;
+    static constexpr unsigned max_batches_in_flight = 24;
 
     virtual ~Device() = default;
 
     // Gets ready for an algorithm on this header: a GPU for the kernels, a CPU for the check. This is the
     // only call that may take long, as the driver may have to compile. No batch may be in flight.
     virtual void load(const Kernels& kernels, Check check, const Header& header) = 0;
-    // Sets what later batches work on. It follows load() for the same header.
-    virtual void prepare(const Puzzle& puzzle) = 0;
+    // The ways to run what is loaded, by name. They give the same results, and which is best depends on the
+    // card.
+    virtual std::vector<std::string> tunings() const { return {""}; }
+    // Sets what later batches work on, and how. It follows load() for the same header. No batch may be in
+    // flight.
+    virtual void prepare(const Puzzle& puzzle, unsigned tuning) = 0;
     // The most nonces that a batch of the prepared puzzle may hold.
     virtual u64 max_batch() const = 0;
     // Batches that start and end at multiples of this waste no work. Any other range is correct too.
@@ -67,8 +75,15 @@ public:
 
     // Begins a batch without waiting for it. `nonces` is not empty.
     virtual void start(NonceRange nonces) = 0;
-    // Sleeps until the oldest batch in flight has ended.
+    // Sleeps until this many of the oldest batches in flight have ended, and wakes only once.
+    virtual void wait(unsigned /*batches*/) {}
+    // Takes the oldest batch's outcome, waiting for it if need be.
     virtual Candidates finish() = 0;
+    // Until the next prepare(), batches that have not begun to run are skipped. Any thread may call it.
+    virtual void cancel() noexcept = 0;
+
+    // The energy that the device has used, if it is to be tuned for efficiency and can tell.
+    virtual std::optional<double> joules() { return std::nullopt; }
 
     // For tests: each nonce's whole digest for the prepared puzzle, or none from kernels that compute only
     // its top word. No batch may be in flight.

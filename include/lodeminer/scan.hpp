@@ -1,6 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
 
 #include "lodeminer/nonce_range.hpp"
 #include "lodeminer/puzzle.hpp"
@@ -15,9 +18,16 @@ struct ScanRequest {
     std::function<void(const Solution&)> on_solution = [](const Solution&) {};
     // A nonce that the device reported and the CPU check refutes.
     std::function<void(u32 nonce)> on_wrong_result = [](u32) {};
-    // After each batch, every few milliseconds, with the number of nonces in it. False ends the scan; the
-    // batch still in flight is finished and reported first.
+    // After each batch, with the number of nonces in it. Batches are reported in bursts, some 20 a second.
+    // False ends the scan; the batches that have begun to run are finished and reported first.
     std::function<bool(u64 hashes)> on_batch = [](u64) { return true; };
+    // Ends the scan in the same way, without waiting for the next burst.
+    std::stop_token stop = {};
+
+    // One of the device's tunings. Without it the scanner tries them all in its first seconds on an
+    // algorithm, keeps the best, and tells how each did.
+    std::optional<unsigned> tuning = std::nullopt;
+    std::function<void(const std::string& report)> on_tuned = [](const std::string&) {};
 };
 
 struct ScanResult {

@@ -12,6 +12,7 @@
 #include "app/options/values.hpp"
 #include "app/process.hpp"
 #include "mining/watchdog.hpp"
+#include "monitor/nvml.hpp"
 
 namespace lodeminer::app {
 namespace {
@@ -68,6 +69,18 @@ GpuInfo find_gpu(std::vector<GpuInfo> cards, std::string_view item) {
         fmt::format("--devices: there is no card '{:.80}' among the {} that -n lists", item, present));
 }
 
+// Empty if NVML is absent or does not know the card.
+cuda::EnergyCounter energy_counter(const GpuInfo& card) {
+    try {
+        const auto nvml = std::make_shared<const monitor::Nvml>(monitor::SensorSettings{}.library);
+        void* handle = nvml->find_card(card.pci_address);
+        if (handle == nullptr) return {};
+        return [nvml, handle] { return nvml->joules(handle); };
+    } catch (const std::runtime_error&) {
+        return {};
+    }
+}
+
 }  // namespace
 
 std::vector<GpuInfo> select_gpus(const std::vector<GpuInfo>& present, const DeviceSettings& settings) {
@@ -85,15 +98,20 @@ std::vector<mining::DeviceSlot> gpu_slots(const std::vector<GpuInfo>& cards, con
                                           const GpuDriver& driver) {
     cuda::GpuOptions options{.schedule = settings.schedule};
     if (settings.shared_kilobytes) options.shared_bytes = *settings.shared_kilobytes * 1024;
+    const bool prefers_efficiency = settings.preference == "efficiency";
     const std::vector<double>& intensities = settings.intensities;
 
     std::vector<mining::DeviceSlot> slots;
     for (const GpuInfo& card : cards) {
         const double intensity =
             intensities.empty() ? 0 : intensities[std::min(slots.size(), intensities.size() - 1)];
-        slots.push_back({fmt::format("GPU #{}", card.index), card,
-                         [open = driver.open, index = card.index, options] { return open(index, options); },
-                         batch_size_for(intensity)});
+        const auto open = [open_gpu = driver.open, card, options, prefers_efficiency] {
+            cuda::GpuOptions own = options;
+            if (prefers_efficiency) own.joules = energy_counter(card);
+            return open_gpu(card.index, own);
+        };
+        slots.push_back(
+            {fmt::format("GPU #{}", card.index), card, open, batch_size_for(intensity), prefers_efficiency});
     }
     return slots;
 }

@@ -51,6 +51,9 @@ public:
         post(Target::one_in(NonceRange::nonce_count));
         for (std::size_t i = 0; i < crew_.size(); ++i) crew_.start(i);
         measure(warm_up_time);
+        for (std::size_t i = 0; i < crew_.size(); ++i) {
+            while (crew_[i].is_tuning()) pause(progress_interval);
+        }
         post(target_for(measure(warm_up_time)));
         measure(Seconds{0});
 

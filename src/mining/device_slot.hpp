@@ -17,6 +17,7 @@ struct DeviceSlot {
     // Called by the thread that will use the device.
     std::function<std::unique_ptr<Device>()> open;
     std::optional<u64> batch_size = std::nullopt;  // sized by time unless given
+    bool prefers_efficiency = false;
 
     std::string model() const { return gpu ? gpu->name : "sph"; }
 

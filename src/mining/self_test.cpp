@@ -50,12 +50,11 @@ void check_digests(Device& device, const Sample& sample, NonceRange nonces,
     }
 }
 
-// The target is one of the digests, which makes that nonce a solution by equality.
-void check_solutions(Scanner& scanner, const Sample& sample, NonceRange nonces, std::vector<Solution> hashes,
-                     const Target& target) {
+void check_tuning(Scanner& scanner, unsigned tuning, const Sample& sample, NonceRange nonces,
+                  std::vector<Solution> hashes, const Target& target) {
     std::erase_if(hashes, [&](const Solution& hash) { return !target.met_by(hash.digest); });
     std::vector<Solution> found;
-    ScanRequest request{.puzzle = sample.puzzle, .nonces = nonces};
+    ScanRequest request{.puzzle = sample.puzzle, .nonces = nonces, .tuning = tuning};
     request.puzzle.target = target;
     request.on_solution = [&](const Solution& solution) { found.push_back(solution); };
     const ScanResult result = sample.algorithm->scanhash(scanner, request);
@@ -67,7 +66,18 @@ void check_solutions(Scanner& scanner, const Sample& sample, NonceRange nonces, 
     }
 }
 
-// A target that about `count` of the hashes meet.
+// With every tuning, since any may be the one that mines. How many there are shows once the first has run.
+void check_solutions(Scanner& scanner, const Sample& sample, NonceRange nonces,
+                     const std::vector<Solution>& hashes, const Target& target) {
+    unsigned tuning = 0;
+    do {
+        check_tuning(scanner, tuning, sample, nonces, hashes, target);
+        check_digests(scanner.device(), sample, nonces, hashes);
+    } while (++tuning < scanner.device().tunings().size());
+}
+
+// A target that about `count` of the hashes meet. It is one of them, which makes that nonce a solution by
+// equality.
 Target admitting(std::size_t count, std::span<const Solution> hashes) {
     std::vector<Digest> digests;
     for (const Solution& hash : hashes) digests.push_back(hash.digest);
@@ -82,7 +92,6 @@ void check_range(Scanner& scanner, const Sample& sample, NonceRange nonces) {
     const std::vector<Solution> hashes = reference_hashes(sample, nonces);
     const Target target = admitting(std::min(hashes.size() / 4, most_solutions), hashes);
     check_solutions(scanner, sample, nonces, hashes, target);
-    check_digests(scanner.device(), sample, nonces, hashes);
 }
 
 void check_known_answer(Scanner& scanner, const Algorithm& algorithm) {
@@ -92,7 +101,6 @@ void check_known_answer(Scanner& scanner, const Algorithm& algorithm) {
     const Sample sample{&algorithm, "", {header}};
     const NonceRange nonce{header.nonce(), u64{header.nonce()} + 1};
     check_solutions(scanner, sample, nonce, {known}, Target{known.digest});
-    check_digests(scanner.device(), sample, nonce, {&known, 1});
 }
 
 // The first and the last nonce of a range are solutions, and their neighbours outside it would be too.

@@ -71,16 +71,24 @@ public:
     void load(const Kernels& kernels, Check check, const Header& header) override {
         watchdog_.time(loading_patience, [&] { device_->load(kernels, check, header); });
     }
-    void prepare(const Puzzle& puzzle) override {
-        watchdog_.time(patience_, [&] { device_->prepare(puzzle); });
+    std::vector<std::string> tunings() const override { return device_->tunings(); }
+    void prepare(const Puzzle& puzzle, unsigned tuning) override {
+        watchdog_.time(patience_, [&] { device_->prepare(puzzle, tuning); });
     }
     u64 max_batch() const override { return device_->max_batch(); }
     u64 batch_alignment() const override { return device_->batch_alignment(); }
     void start(NonceRange nonces) override {
         watchdog_.time(patience_, [&] { device_->start(nonces); });
     }
+    void wait(unsigned batches) override {
+        watchdog_.time(patience_, [&] { device_->wait(batches); });
+    }
     Candidates finish() override {
         return watchdog_.time(patience_, [&] { return device_->finish(); });
+    }
+    void cancel() noexcept override { device_->cancel(); }
+    std::optional<double> joules() override {
+        return watchdog_.time(patience_, [&] { return device_->joules(); });
     }
     std::vector<Digest> digests(NonceRange nonces) override {
         return watchdog_.time(patience_, [&] { return device_->digests(nonces); });

@@ -1,6 +1,7 @@
 #include "mining/work_board.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace lodeminer::mining {
 
@@ -17,7 +18,7 @@ void WorkBoard::enqueue(std::shared_ptr<const Job> job) { post(std::move(job), f
 void WorkBoard::withdraw() {
     const std::scoped_lock lock{mutex_};
     live_.clear();
-    ++generation_;
+    std::exchange(stale_, {}).request_stop();
     work_arrived_.notify_all();
 }
 
@@ -43,7 +44,7 @@ void WorkBoard::decline(const std::string& algorithm) {
 
 void WorkBoard::wait_until_stale(const Work& work, const std::stop_token& stop) {
     std::unique_lock lock{mutex_};
-    work_arrived_.wait_for(lock, stop, declined_for, [&] { return is_stale(work); });
+    work_arrived_.wait_for(lock, stop, declined_for, [&] { return work.is_stale(); });
 }
 
 u64 WorkBoard::puzzles_wanted() const {
@@ -59,7 +60,8 @@ std::optional<Work> WorkBoard::try_take() {
     const u64 fair_share = std::max<u64>(nonces_in_reserve() / workers_ / smallest_slice, 1) * smallest_slice;
     std::deque<Piece>& pieces = live->progress->pieces;
     if (pieces.empty()) pieces.push_back({live->progress->next_puzzle++, NonceRange::all()});
-    Work work{live->job, pieces.front().puzzle_index, pieces.front().nonces.take(fair_share), generation_};
+    Work work{live->job, pieces.front().puzzle_index, pieces.front().nonces.take(fair_share),
+              stale_.get_token()};
     if (pieces.front().nonces.empty()) pieces.pop_front();
     live_.erase(live_.begin(), live);
 
@@ -82,7 +84,7 @@ void WorkBoard::give_back(const Work& untried) {
     if (known == history_.end()) return;
     (*known)->pieces.push_back({untried.puzzle_index, untried.nonces});
     const bool queued = std::ranges::find(live_, *known, &LiveJob::progress) != live_.end();
-    if (!queued && !is_stale(untried)) live_.push_front({untried.job, *known});
+    if (!queued && !untried.is_stale()) live_.push_front({untried.job, *known});
     work_arrived_.notify_all();
 }
 
@@ -91,7 +93,7 @@ void WorkBoard::post(std::shared_ptr<const Job> job, bool replaces_others) {
     const std::scoped_lock lock{mutex_};
     if (replaces_others) {
         live_.clear();
-        ++generation_;
+        std::exchange(stale_, {}).request_stop();
     }
     std::shared_ptr<Progress> progress = recall(search_space);
     std::erase_if(live_, [&](const LiveJob& live) { return live.progress == progress; });

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -21,7 +20,9 @@ struct Work {
     std::shared_ptr<const Job> job;
     u64 puzzle_index = 0;
     NonceRange nonces;
-    u64 generation = 0;
+    std::stop_token stale = {};  // its job has been replaced or withdrawn
+
+    bool is_stale() const { return stale.stop_requested(); }
 };
 
 // Hands out the live jobs so that no nonce is tried twice. A worker gets a whole puzzle while there is one
@@ -55,9 +56,6 @@ public:
     void wait_for_work(const std::stop_token& stop);
     // Returns nonces that were taken and not tried, in case their job is live or comes back.
     void give_back(const Work& untried);
-
-    // Cheap enough to ask after every batch.
-    bool is_stale(const Work& work) const { return work.generation != generation_.load(); }
 
 private:
     static constexpr std::chrono::minutes declined_for{5};
@@ -94,7 +92,7 @@ private:
     std::size_t enlisted_ = 0;
     std::map<std::pair<std::string, std::thread::id>, std::chrono::steady_clock::time_point> declined_until_;
     std::condition_variable_any work_arrived_;
-    std::atomic<u64> generation_ = 0;
+    std::stop_source stale_;  // of the work handed out since the last replacement
     std::deque<LiveJob> live_;
     std::deque<std::shared_ptr<Progress>> history_;  // the most recently used first
 };

@@ -13,9 +13,11 @@ void Worker::run(const std::stop_token& stop, std::span<const Algorithm* const> 
     algorithms_ = algorithms;
     board_.enlist();
     Scanner scanner{slot_.open(), slot_.batch_size};
+    if (slot_.prefers_efficiency && !scanner.device().joules())
+        log_.warning("{}: NVML cannot read its energy, so it is tuned for speed", slot_.label);
     for (const Algorithm* algorithm : algorithms) fits(*algorithm, [&] { prove(scanner, *algorithm); });
     while (!stop.stop_requested()) {
-        if (next_ && (paused_ || board_.is_stale(next_->work))) {
+        if (next_ && (paused_ || next_->work.is_stale())) {
             board_.give_back(std::exchange(next_, std::nullopt)->work);
         }
         if (!next_ && !paused_) next_ = take_task();
@@ -85,11 +87,11 @@ void Worker::mine(Scanner& scanner, Task task, const std::stop_token& stop) {
 bool Worker::scan(Scanner& scanner, const Algorithm& algorithm, Task& task, const std::stop_token& stop) {
     Work& work = task.work;
     const Target& target = task.puzzle.target;
-    ScanRequest request{.puzzle = task.puzzle, .nonces = work.nonces};
+    ScanRequest request{.puzzle = task.puzzle, .nonces = work.nonces, .stop = work.stale};
     const Target& aim = request.puzzle.target = easier(target, check_.target());
     const double hashes_per_solution = target.hashes_per_solution();
     const double hashes_per_find = aim.hashes_per_solution();
-    const auto is_wanted = [&] { return !stop.stop_requested() && !paused_ && !board_.is_stale(work); };
+    const auto is_wanted = [&] { return !stop.stop_requested() && !paused_ && !work.is_stale(); };
 
     request.on_solution = [&](const Solution& found) {
         if (target.met_by(found.digest)) {
@@ -99,7 +101,11 @@ bool Worker::scan(Scanner& scanner, const Algorithm& algorithm, Task& task, cons
         count_right_result();
     };
     request.on_wrong_result = [&](u32 nonce) { count_wrong_result(nonce); };
+    request.on_tuned = [&](const std::string& report) {
+        log_.debug("{}: {} {}", slot_.label, algorithm.name, report);
+    };
     request.on_batch = [&](u64 hashes) {
+        is_tuning_ = scanner.is_tuning();
         count_batch(hashes, static_cast<double>(hashes) / hashes_per_solution,
                     static_cast<double>(hashes) / hashes_per_find);
         if (!is_wanted()) return false;

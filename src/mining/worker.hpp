@@ -41,7 +41,7 @@ public:
     // Throws DeviceError if the device fails, cannot be trusted or fits none of `algorithms`.
     void run(const std::stop_token& stop, std::span<const Algorithm* const> algorithms);
 
-    // Takes effect within two batches. The worker's work goes back on the board meanwhile.
+    // Takes effect within a tenth of a second. The worker's work goes back on the board meanwhile.
     void set_paused(bool paused);
     // For good: the rate reads zero from now on.
     void mark_failed();
@@ -49,6 +49,8 @@ public:
     const DeviceSlot& slot() const { return slot_; }
     WorkerStatus status() const;
     Tally tally() const;
+    // It is still trying the ways to run its algorithm, so its rate is not yet its best.
+    bool is_tuning() const { return is_tuning_; }
 
 private:
     // Work with its header built.
@@ -89,6 +91,7 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable_any resumed_;
     std::atomic<bool> paused_ = false;
+    std::atomic<bool> is_tuning_ = true;
     WorkerState state_ = WorkerState::starting;
     Tally tally_;
     RateMeter meter_;

@@ -111,7 +111,7 @@ CardReading Nvml::read(void* card) const {
     if (reading.performance_state > lowest_performance_state) reading.performance_state.reset();
     reading.throttled_by = throttled_by(card);
     // Last, so that its time stamp is close.
-    reading.joules = from_thousandths(query<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption", card));
+    reading.joules = joules(card);
     reading.taken = std::chrono::steady_clock::now();
     return reading;
 }
@@ -155,6 +155,10 @@ Nvml::Result<void> Nvml::lock_clock(void* card, Clock clock, unsigned mhz) const
 Nvml::Result<void> Nvml::unlock_clock(void* card, Clock clock) const {
     return result_of(call(
         clock == Clock::core ? "nvmlDeviceResetGpuLockedClocks" : "nvmlDeviceResetMemoryLockedClocks", card));
+}
+
+std::optional<double> Nvml::joules(void* card) const {
+    return from_thousandths(query<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption", card));
 }
 
 }  // namespace lodeminer::monitor

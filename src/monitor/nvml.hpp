@@ -22,6 +22,7 @@ public:
     CardIdentity identify(void* card) const;
     // Everything but the identity.
     CardReading read(void* card) const;
+    std::optional<double> joules(void* card) const;
 
     // A failure is in NVML's own words.
     template <class Value>

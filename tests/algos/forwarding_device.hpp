@@ -12,10 +12,14 @@ public:
     void load(const Kernels& kernels, Check check, const Header& header) override {
         device_->load(kernels, check, header);
     }
-    void prepare(const Puzzle& puzzle) override { device_->prepare(puzzle); }
+    std::vector<std::string> tunings() const override { return device_->tunings(); }
+    void prepare(const Puzzle& puzzle, unsigned tuning) override { device_->prepare(puzzle, tuning); }
     u64 max_batch() const override { return device_->max_batch(); }
     u64 batch_alignment() const override { return device_->batch_alignment(); }
     void start(NonceRange nonces) override { device_->start(nonces); }
+    void wait(unsigned batches) override { device_->wait(batches); }
+    void cancel() noexcept override { device_->cancel(); }
+    std::optional<double> joules() override { return device_->joules(); }
     Candidates finish() override { return device_->finish(); }
     std::vector<Digest> digests(NonceRange nonces) override { return device_->digests(nonces); }
 

@@ -2,6 +2,8 @@
 #include <rapidcheck.h>
 
 #include <queue>
+#include <random>
+#include <set>
 
 #include "algos/families.hpp"
 #include "tests/algos/forwarding_device.hpp"
@@ -17,9 +19,9 @@ public:
 
     MeddlingDevice(u64 alignment, Meddle meddle) : alignment_(alignment), meddle_(std::move(meddle)) {}
 
-    void prepare(const Puzzle& puzzle) override {
+    void prepare(const Puzzle& puzzle, unsigned tuning) override {
         EXPECT_TRUE(batches_.empty());
-        ForwardingDevice::prepare(puzzle);
+        ForwardingDevice::prepare(puzzle, tuning);
     }
     u64 batch_alignment() const override { return alignment_; }
 
@@ -88,12 +90,98 @@ TEST(Scanner, GivesUpOnADeviceThatAlwaysOverflows) {
     EXPECT_THROW(scanhash_skeincoin(scanner, {.puzzle = easy_puzzle()}), DeviceError);
 }
 
-TEST(Scanner, ReportsTheBatchInFlightWhenStopped) {
-    Scanner scanner = meddled(100, [](NonceRange, Candidates&) {});
-    const ScanResult result =
-        scanhash_skeincoin(scanner, {.puzzle = easy_puzzle(), .on_batch = [](u64) { return false; }});
-    EXPECT_EQ(result.hashes, 200);
-    EXPECT_EQ(result.solutions, reference_solutions(skein(), easy_puzzle(), {0, 200}).size());
+// A cancellation reaches the batches in any pattern, as on two streams.
+TEST(Scanner, LosesAndRepeatsNothingWhenStoppedAndResumed) {
+    EXPECT_TRUE(rc::check([](unsigned seed) {
+        std::mt19937 random{seed};
+        std::stop_source stop;
+        Scanner scanner = meddled(1 + random() % 40, [&](NonceRange, Candidates& candidates) {
+            if (random() % 8 == 0) candidates = {.cancelled = true};
+            if (random() % 8 == 0) stop.request_stop();
+        });
+        std::vector<Solution> found;
+        for (NonceRange left{0, 500}; !left.empty(); stop = {}) {
+            const ScanRequest request{
+                .puzzle = easy_puzzle(),
+                .nonces = left,
+                .on_solution = [&](const Solution& solution) { found.push_back(solution); },
+                .on_batch = [&](u64) { return random() % 8 != 0; },
+                .stop = stop.get_token()};
+            left.take(scanhash_skeincoin(scanner, request).hashes);
+        }
+        RC_ASSERT(found == reference_solutions(skein(), easy_puzzle(), {0, 500}));
+    }));
+}
+
+TEST(Scanner, CancelsTheQueuedBatchesWhenStopped) {
+    std::stop_source stop;
+    Scanner scanner = meddled(100, [&](NonceRange, Candidates&) { stop.request_stop(); });
+    EXPECT_EQ(scanhash_skeincoin(scanner, {.puzzle = easy_puzzle(), .stop = stop.get_token()}).hashes, 100);
+    EXPECT_EQ(scanhash_skeincoin(scanner, {.puzzle = easy_puzzle(), .stop = stop.get_token()}).hashes, 0);
+    EXPECT_EQ(
+        scanhash_skeincoin(scanner, {.puzzle = easy_puzzle(), .on_batch = [](u64) { return false; }}).hashes,
+        100);
+}
+
+TEST(Scanner, TriesEveryTuningOnRealWorkOnceForAnAlgorithm) {
+    struct Tunable : ForwardingDevice {
+        std::vector<std::string> tunings() const override { return {"a", "b", "c"}; }
+        void prepare(const Puzzle& puzzle, unsigned tuning) override {
+            used.insert(tuning);
+            ForwardingDevice::prepare(puzzle, tuning);
+        }
+        std::set<unsigned> used;
+    };
+    Scanner scanner{std::make_unique<Tunable>()};
+    std::set<unsigned>& used = static_cast<Tunable&>(scanner.device()).used;
+    std::vector<Solution> found;
+    std::string report;
+    const Puzzle puzzle{Header{}, Target::one_in(50)};
+    const ScanResult result = scanhash_skeincoin(
+        scanner, {.puzzle = puzzle,
+                  .on_solution = [&](const Solution& solution) { found.push_back(solution); },
+                  .on_batch = [&](u64) { return report.empty(); },
+                  .on_tuned = [&](const std::string& text) { report = text; }});
+    EXPECT_EQ(used.size(), 3);
+    EXPECT_TRUE(found == reference_solutions(skein(), puzzle, {0, result.hashes}));
+
+    scanhash_phi(scanner, {.nonces = {0, 1}});
+    EXPECT_TRUE(scanner.is_tuning());
+    used.clear();
+    scanhash_skeincoin(scanner, {.nonces = {0, 1}});
+    EXPECT_FALSE(scanner.is_tuning());
+    EXPECT_TRUE(report.starts_with("keeps '" + scanner.device().tunings().at(*used.begin()))) << report;
+}
+
+// The rates are 100, 120 and 110 MH/s, at 200, 300 and 200 W. The energy counter moves ten times a second,
+// and the host stalls once, in a trial of the fastest.
+Tuner tuned_on_a_made_up_card(bool by_energy, bool counter_moves = true) {
+    Tuner tuner{{"slow", "fast", "frugal"}, by_energy};
+    double joules = 0;
+    double reading = 0;
+    bool has_stalled = false;
+    for (int tick = 1; !tuner.done(); ++tick) {
+        const unsigned tuning = tuner.current();
+        const bool stalls = tuning == 1 && !std::exchange(has_stalled, true);
+        joules += 0.01 * std::array{200, 300, 200}.at(tuning);
+        if (tick % 10 == 0 && counter_moves) reading = joules;
+        tuner.record(std::array{1'000'000, 1'200'000, 1'100'000}.at(tuning),
+                     Tuner::Seconds{stalls ? 0.5 : 0.01}, by_energy ? std::optional{reading} : std::nullopt);
+        tuner.pause();
+    }
+    return tuner;
+}
+
+TEST(Tuner, KeepsTheFastestDespiteAStall) {
+    EXPECT_EQ(tuned_on_a_made_up_card(false).report(),
+              "keeps 'fast': 'slow' 100 MH/s, 'fast' 120 MH/s, 'frugal' 110 MH/s");
+}
+
+TEST(Tuner, KeepsTheMostEfficientOrWithAStuckCounterTheFastest) {
+    const Tuner tuner = tuned_on_a_made_up_card(true);
+    EXPECT_EQ(tuner.current(), 2);
+    EXPECT_TRUE(tuner.report().ends_with("'frugal' 110 MH/s and 0.55 MH/J")) << tuner.report();
+    EXPECT_EQ(tuned_on_a_made_up_card(true, false).current(), 1);
 }
 
 TEST(BatchSizer, KeepsTwoBatchesOfTimeInFlightDespiteUnevenIntervals) {
@@ -101,11 +189,13 @@ TEST(BatchSizer, KeepsTwoBatchesOfTimeInFlightDespiteUnevenIntervals) {
     BatchSizer sizer;
     u64 size = 0;
     for (int i = 0; i < 60; ++i) {
-        size = std::max<u64>(sizer.size(), 32);
+        size = std::max<u64>(sizer.nonces_in(BatchSizer::batch_time), 32);
         sizer.record(
             size, BatchSizer::Seconds{20e-6 + static_cast<double>(size) / rate * (i % 2 == 0 ? 0.1 : 1.9)});
     }
-    EXPECT_NEAR(static_cast<double>(size + sizer.size()) / rate / BatchSizer::batch_time.count(), 2, 0.2);
+    EXPECT_NEAR(static_cast<double>(size + sizer.nonces_in(BatchSizer::batch_time)) / rate /
+                    BatchSizer::batch_time.count(),
+                2, 0.2);
 }
 
 }  // namespace

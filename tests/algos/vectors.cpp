@@ -64,12 +64,13 @@ std::vector<ScanVector> scan_vectors(const Algorithm& algorithm) {
 }
 
 std::vector<Solution> solutions_of(const Algorithm& algorithm, Scanner& scanner, const Puzzle& puzzle,
-                                   NonceRange nonces) {
+                                   NonceRange nonces, std::optional<unsigned> tuning) {
     std::vector<Solution> found;
     const ScanResult result = algorithm.scanhash(
-        scanner, {.puzzle = puzzle, .nonces = nonces, .on_solution = [&](const Solution& solution) {
-                      found.push_back(solution);
-                  }});
+        scanner, {.puzzle = puzzle,
+                  .nonces = nonces,
+                  .on_solution = [&](const Solution& solution) { found.push_back(solution); },
+                  .tuning = tuning});
     if (result.wrong_results > 0)
         throw std::runtime_error(std::to_string(result.wrong_results) + " wrong results");
     if (result.hashes != nonces.size()) throw std::runtime_error("the scan ended early");

@@ -31,7 +31,7 @@ std::shared_ptr<const Transactions> transactions_of(const Json& list);
 
 // Runs the algorithm's scanhash. Throws if the device reports a wrong result or leaves nonces untried.
 std::vector<Solution> solutions_of(const Algorithm& algorithm, Scanner& scanner, const Puzzle& puzzle,
-                                   NonceRange nonces);
+                                   NonceRange nonces, std::optional<unsigned> tuning = std::nullopt);
 
 // The same by trying each nonce with sph.
 std::vector<Solution> reference_solutions(const Algorithm& algorithm, const Puzzle& puzzle,

@@ -113,7 +113,8 @@ TEST_F(Healing, NoCountGoesBackThroughAReloadAndAFault) {
 TEST_F(Healing, EachCudaCallMayFailOnce) {
     std::vector<std::string> calls = words_of(
         "cudaGetDeviceProperties cudaDeviceGetAttribute cudaSetDevice cudaSetDeviceFlags cudaMemGetInfo "
-        "cudaMalloc cudaMallocHost cudaMemcpy cudaMemsetAsync cudaStreamCreateWithFlags "
+        "cudaMalloc cudaMallocHost cudaMemcpy cudaEventCreateWithFlags cudaEventRecord cudaStreamWaitEvent "
+        "cudaStreamCreateWithFlags "
         "cudaLaunchKernelEx cudaStreamSynchronize "
         "cudaFuncSetAttribute cudaOccupancyMaxActiveBlocksPerMultiprocessor");
     const demo::StratumPool tribus = easy_pool("tribus", 64);

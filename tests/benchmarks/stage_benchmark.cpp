@@ -1,6 +1,6 @@
 // Times each hash alone and each launch of each algorithm, in nanoseconds per nonce.
 //
-//     stage-benchmark [--once] [--64k] [NAME...]
+//     stage-benchmark [--once] [--99k|--64k] [NAME...]
 //
 // A name is a stage or an algorithm. --once runs a single batch of each, for a profiler to count its
 // instructions.
@@ -22,8 +22,6 @@ namespace lodeminer::cuda {
 void mark_end_of_row();
 
 namespace {
-
-using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Releaser<cudaEventDestroy>>;
 
 // Those that its entry point names.
 Kernels kernels_of(const Algorithm& algorithm) {
@@ -67,13 +65,15 @@ public:
     Bench(const Card& card, bool once) : card_(card), once_(once) {}
 
     // With no other stage fused to it.
-    void stage(u32 place) { passes("stage", {card_, skein_then_stage, 1}, Header{}.with_version(place), 1); }
+    void stage(u32 place) {
+        passes("stage", {card_, skein_then_stage, {{.most_fused = 1}}}, Header{}.with_version(place), 1);
+    }
 
     void algorithm(const std::string& name, const Kernels& kernels) {
         const std::unique_ptr<Search> search =
             kernels.dedicated != nullptr ? kernels.dedicated(card_) : nullptr;
         if (!search) return passes(name, {card_, kernels.chain}, Header{}.with_version(1));
-        search->prepare({});
+        search->prepare({}, 0);
         measure({name + "\tdedicated\twhole"}, u64{1} << 27, [&](const Batch& batch, const auto& mark) {
             search->start(batch);
             mark();
@@ -88,6 +88,7 @@ private:
     void passes(const std::string& name, ChainSearch search, const Header& header,
                 std::optional<std::size_t> only = std::nullopt) {
         search.load(header);
+        search.prepare({header}, 0);
         std::vector<std::string> rows;
         for (const Leg& leg : search.plan()) {
             for (const PlannedPass& pass : leg.passes) {
@@ -96,7 +97,6 @@ private:
                                      : "");
             }
         }
-        search.prepare({header});
         measure(rows, std::min(search.max_batch(), chain_batch),
                 [&](const Batch& batch, const Mark& mark) { search.start(batch, mark); });
     }
@@ -142,7 +142,8 @@ private:
 
 void run(std::set<std::string_view> words) {
     Card card = bind_card(0);
-    if (words.erase("--64k") > 0) card.shared_bytes = 64 * 1024;
+    if (words.erase("--64k") > 0) card = limited(card, 64 * 1024);
+    if (words.erase("--99k") > 0) card = limited(card, 99 * 1024);
     Bench bench{card, words.erase("--once") > 0};
     const auto wanted = [&](std::string_view name) { return words.empty() || words.contains(name); };
 

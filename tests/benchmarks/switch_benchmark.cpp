@@ -44,8 +44,8 @@ class TimedGpu final : public test::ForwardingDevice {
 public:
     explicit TimedGpu(Stopwatch& stopwatch) : ForwardingDevice(cuda::open_gpu(0)), stopwatch_(stopwatch) {}
 
-    void prepare(const Puzzle& puzzle) override {
-        ForwardingDevice::prepare(puzzle);
+    void prepare(const Puzzle& puzzle, unsigned tuning) override {
+        ForwardingDevice::prepare(puzzle, tuning);
         job_ = puzzle.header.version();
     }
     void start(NonceRange nonces) override {

@@ -14,6 +14,7 @@
 
 // NOLINTBEGIN(readability-identifier-naming): the names are CUDA's.
 struct CUstream_st {};
+struct CUevent_st {};
 
 namespace lodeminer::emulator {
 namespace {
@@ -155,10 +156,6 @@ cudaError_t cudaMemcpy(void* destination, const void* source, std::size_t size, 
     return attempt(__func__, [&] { std::memcpy(destination, source, size); });
 }
 
-cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t size, cudaStream_t /*stream*/) {
-    return attempt(__func__, [&] { std::memset(memory, value, size); });
-}
-
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
     return attempt(__func__, [&] { *stream = new CUstream_st; });
 }
@@ -173,6 +170,23 @@ cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     delete stream;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t /*stream*/, cudaEvent_t /*event*/, unsigned /*flags*/) {
+    return attempt(__func__, [] {});
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
+    return attempt(__func__, [&] { *event = new CUevent_st; });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t /*event*/, cudaStream_t /*stream*/) {
+    return attempt(__func__, [] {});
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+    delete event;
     return cudaSuccess;
 }
 // NOLINTEND(readability-identifier-naming)

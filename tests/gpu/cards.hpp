@@ -10,13 +10,13 @@ namespace lodeminer::test {
 // A kind of card, as far as the one at hand can imitate it.
 struct CardLimits {
     std::string_view name;
-    cuda::GpuOptions options;
+    std::optional<u32> shared_bytes;
 };
 
 constexpr std::array card_limits{
     CardLimits{"whole_card", {}},
-    CardLimits{"99KB", {.shared_bytes = 99 * 1024, .slow_doubles = true}},  // RTX 30, 40 and 50
-    CardLimits{"64KB", {.shared_bytes = 64 * 1024, .slow_doubles = true}},  // GTX 16 and RTX 20
+    CardLimits{"99KB", 99 * 1024},  // RTX 30, 40 and 50
+    CardLimits{"64KB", 64 * 1024},  // GTX 16 and RTX 20
 };
 
 // Set LODEMINER_SMALL_TESTS to run a card at the pretend GPUs' sizes, as under compute-sanitizer.
@@ -29,7 +29,7 @@ protected:
         } catch (const cuda::NoGpuError& error) {
             GTEST_SKIP() << error.what();
         }
-        scanner.emplace(cuda::open_gpu(0, limits.options));
+        scanner.emplace(cuda::open_gpu(0, {limits.shared_bytes}));
     }
 
     std::optional<Scanner> scanner;

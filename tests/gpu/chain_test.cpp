@@ -66,13 +66,19 @@ protected:
         for (u64 nonce = nonces.begin; nonce < nonces.end; ++nonce)
             digests.push_back(check_nonce(sph_check<Hashes>, puzzle, nonce).digest);
 
-        const ScanResult result =
-            scanner->scan({puzzle, nonces}, {.chain = chain_of<Hashes>}, sph_check<Hashes>);
+        // The tunings take turns.
+        const unsigned tuning = version % tunings_;
+        const ScanResult result = scanner->scan({.puzzle = puzzle, .nonces = nonces, .tuning = tuning},
+                                                {.chain = chain_of<Hashes>}, sph_check<Hashes>);
+        tunings_ = static_cast<unsigned>(scanner->device().tunings().size());
         EXPECT_TRUE(scanner->device().digests(nonces) == digests);
         EXPECT_EQ(result.wrong_results, 0);
         EXPECT_EQ(result.solutions,
                   std::ranges::count_if(digests, std::bind_front(&Target::met_by, puzzle.target)));
     }
+
+private:
+    unsigned tunings_ = 1;
 };
 
 TEST_P(AnyChain, RunsEveryStageFirstOnEitherSizeAndAfterAChoice) {
@@ -83,7 +89,7 @@ TEST_P(AnyChain, RunsEveryStageFirstOnEitherSizeAndAfterAChoice) {
 }
 
 TEST_P(AnyChain, AgreesWithSphWhenDrawnAtRandom) {
-    const u32 first_seed = GetParam().options.shared_bytes.value_or(0);
+    const u32 first_seed = GetParam().shared_bytes.value_or(0);
     for (u32 seed = first_seed; seed < first_seed + (small ? 12 : 60); ++seed)
         expect_as_sph<random_chain>(seed);
 }

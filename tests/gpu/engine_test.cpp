@@ -10,20 +10,12 @@ namespace lodeminer::cuda {
 namespace {
 
 using namespace stages;
-using testing::ElementsAre;
-
-std::vector<std::string_view> kernels_in(const Plan& plan) {
-    std::vector<std::string_view> names;
-    for (const Leg& leg : plan) {
-        for (const PlannedPass& pass : leg.passes) names.push_back(pass.kernel->name);
-    }
-    return names;
-}
 
 TEST(Plan, FusesAsMuchAsTheCardsSharedMemoryAllows) {
     constexpr Chain chain{skein512, jh512, cubehash512, fugue512, streebog512, echo512};
-    EXPECT_THAT(kernels_in(plan_chain(chain, 227 * 1024)), ElementsAre("wide"));
-    EXPECT_THAT(kernels_in(plan_chain(chain, 64 * 1024)), ElementsAre("aes", "plain", "plain"));
+    EXPECT_EQ(name_of(plan_chain(chain, 227 * 1024)), "wide");
+    EXPECT_EQ(name_of(plan_chain(chain, 99 * 1024, {.shifts = true})), "fugue_streebog in shifts + plain");
+    EXPECT_EQ(name_of(plan_chain(chain, 64 * 1024)), "aes + plain + plain");
 }
 
 TEST(Plan, RunsEachHashOfAChoiceOnceOnEveryRoute) {
@@ -50,6 +42,25 @@ TEST(ChainSearch, TakesANewOrderWithoutAllocating) {
     for (u32 version = 1; version < 24; ++version)
         EXPECT_NO_THROW(search.load(Header{}.with_version(version)));
     unsetenv("LODEMINER_PRETEND_MEMORY_MB");
+}
+
+TEST(Card, AsAGeForceHoldsNoMoreBlocksThanOneWould) {
+    const Card whole = bind_card(0);
+    EXPECT_TRUE(limited(whole, 100 * 1024).fast_doubles);
+    EXPECT_FALSE(limited(whole, 99 * 1024).fast_doubles);
+    // Of 228 KB, each block takes 1 KB more than it asks for.
+    const auto blocks = [&](u32 kilobytes, u32 threads, u32 asked) {
+        const u32 unpadded = std::min(2048 / threads, 228 / (asked + 1));
+        return 228 * 1024 /
+               (padded_shared_bytes(limited(whole, kilobytes * 1024), unpadded, threads, asked * 1024) +
+                1024);
+    };
+    EXPECT_EQ(blocks(99, 256, 0), 6);
+    EXPECT_EQ(blocks(64, 256, 0), 4);
+    EXPECT_EQ(blocks(99, 64, 0), 24);
+    EXPECT_EQ(blocks(99, 512, 32), 3);
+    EXPECT_EQ(blocks(99, 512, 64), 1);
+    EXPECT_EQ(blocks(64, 128, 48), 1);
 }
 
 // The second warp ends without coming to the barrier, once it has left its mark.

@@ -74,8 +74,14 @@ protected:
         return puzzles;
     }
 
-    std::vector<Solution> scan(const Puzzle& puzzle, NonceRange nonces) {
-        return solutions_of(algorithm, *scanner, puzzle, nonces);
+    std::vector<Solution> scan(const Puzzle& puzzle, NonceRange nonces,
+                               std::optional<unsigned> tuning = std::nullopt) {
+        return solutions_of(algorithm, *scanner, puzzle, nonces, tuning);
+    }
+
+    unsigned tunings() {
+        scan({}, {});
+        return static_cast<unsigned>(scanner->device().tunings().size());
     }
 
     const Algorithm& algorithm = *GetParam().algorithm;
@@ -116,11 +122,12 @@ TEST_P(EveryAlgorithm, ReturnsTheKnownScans) {
 TEST_P(EveryAlgorithm, OffersEveryNonceOnceAtTheEdgesOfARange) {
     Puzzle puzzle = random_puzzles().back();
     puzzle.target = Target::one_in(1);
+    unsigned turn = 0;
     for (const NonceRange range :
          {NonceRange{0, 1}, NonceRange{last_nonce, last_nonce + 1}, NonceRange{5, 36},
           NonceRange{0xffff, 0x10020}, NonceRange{0xffff00, 0x1000101},
           NonceRange{last_nonce - 126, last_nonce + 1}}) {
-        EXPECT_EQ(scan(puzzle, range), reference_solutions(algorithm, puzzle, range))
+        EXPECT_EQ(scan(puzzle, range, turn++ % tunings()), reference_solutions(algorithm, puzzle, range))
             << "from " << range.begin;
     }
 }
@@ -135,15 +142,19 @@ TEST_P(EveryAlgorithm, AgreesWithSphOnAMillionNonces) {
         // Dedicated kernels are quick, and whirlpoolx needs this many to reach both of its kinds of warp.
         const u64 few = is_dedicated ? 5000 : 1500;
         const NonceRange nonces{first, first + (small ? few : (1 << 20) + 77)};
-        std::vector<Solution> expected = hash_on_all_cores(algorithm.check, puzzle, nonces);
-        const std::vector<Digest> digests = scanner->device().digests(nonces);
-        const auto [wrong, missed] = std::ranges::mismatch(digests, expected, {}, {}, &Solution::digest);
-        ASSERT_TRUE(is_dedicated || missed == expected.end()) << "at nonce " << missed->header.nonce();
-
+        const std::vector<Solution> all = hash_on_all_cores(algorithm.check, puzzle, nonces);
         puzzle.target = Target::one_in(small ? 4 : 128);
+        std::vector<Solution> expected = all;
         std::erase_if(expected,
                       [&](const Solution& solution) { return !puzzle.target.met_by(solution.digest); });
-        EXPECT_TRUE(scan(puzzle, nonces) == expected);
+
+        for (unsigned tuning = 0; tuning < tunings(); ++tuning) {
+            SCOPED_TRACE(scanner->device().tunings()[tuning]);
+            EXPECT_TRUE(scan(puzzle, nonces, tuning) == expected);
+            const std::vector<Digest> digests = scanner->device().digests(nonces);
+            const auto [wrong, missed] = std::ranges::mismatch(digests, all, {}, {}, &Solution::digest);
+            ASSERT_TRUE(is_dedicated || missed == all.end()) << "at nonce " << missed->header.nonce();
+        }
     }
 }
 
@@ -156,6 +167,20 @@ TEST_P(EveryAlgorithm, SaysWhenCandidatesOverflow) {
     EXPECT_EQ(full.nonces.size(), Candidates::capacity);
     EXPECT_FALSE(full.overflowed);
     EXPECT_TRUE(device.finish().overflowed);
+}
+
+TEST_P(EveryAlgorithm, SkipsACancelledBatchWhole) {
+    Device& device = scanner->device();
+    for (unsigned tuning = 0; tuning < tunings(); ++tuning) {
+        scan({Header{}, Target::one_in(1)}, {}, tuning);
+        device.start({0, 33});
+        EXPECT_EQ(device.finish().nonces.size(), 33);
+        device.cancel();
+        device.start({0, 500});
+        const Candidates skipped = device.finish();
+        EXPECT_TRUE(skipped.cancelled);
+        EXPECT_TRUE(skipped.nonces.empty());
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(, EveryAlgorithm, testing::ValuesIn(cases()), name_of);

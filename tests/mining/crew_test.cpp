@@ -204,7 +204,7 @@ TEST_F(CrewTest, TheWatchdogWaitsForKernelsToLoadButNotForAPuzzleToBePrepared) {
             std::this_thread::sleep_for(Seconds{0.5});
             ForwardingDevice::load(kernels, check, header);
         }
-        void prepare(const Puzzle& /*puzzle*/) override {
+        void prepare(const Puzzle& /*puzzle*/, unsigned /*tuning*/) override {
             released = false;
             released.wait(false);
             throw DeviceError("released");

@@ -57,13 +57,13 @@ TEST(WorkBoard, OnlyReplacingAndWithdrawingMakeWorkStale) {
     board.replace(fake_job(1, 5));
     const Work first = board.try_take().value();
     board.enqueue(fake_job(2, 5));
-    EXPECT_FALSE(board.is_stale(first));
+    EXPECT_FALSE(first.is_stale());
     board.replace(fake_job(3, 5));
-    EXPECT_TRUE(board.is_stale(first));
+    EXPECT_TRUE(first.is_stale());
 
     const Work second = board.try_take().value();
     board.withdraw();
-    EXPECT_TRUE(board.is_stale(second));
+    EXPECT_TRUE(second.is_stale());
     board.give_back(second);
     EXPECT_FALSE(board.try_take());
 }

@@ -22,6 +22,7 @@ struct DeviceSettings {
     bool cpu = false;
     std::optional<unsigned> shared_kilobytes;
     std::optional<unsigned> schedule;
+    std::string preference = "speed";  // or "efficiency"
     std::chrono::seconds watchdog{5};
 };
 

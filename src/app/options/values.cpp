@@ -63,6 +63,12 @@ bool parse_switch(std::string_view text) {
     reject(text, "true or false");
 }
 
+std::string parse_preference(std::string_view text) {
+    std::string word = lower_case(text);
+    if (word != "speed" && word != "efficiency") reject(text, "speed or efficiency");
+    return word;
+}
+
 const Algorithm& parse_algorithm(std::string_view text) {
     const std::string_view name = text.substr(0, text.find(':'));
     if (const Algorithm* algorithm = find_algorithm(name)) return *algorithm;

@@ -40,4 +40,7 @@ std::string read_password(const std::string& path);
 // Whole numbers between commas, each of which may be followed by the unit.
 std::vector<unsigned> parse_quantities(std::string_view text, std::string_view unit);
 
+// "speed" or "efficiency".
+std::string parse_preference(std::string_view text);
+
 }  // namespace lodeminer::app

@@ -83,12 +83,14 @@ enum cudaDeviceAttr {
 };
 enum : unsigned {
     cudaStreamNonBlocking = 1,
+    cudaEventDisableTiming = 2,
     cudaDeviceScheduleBlockingSync = 4,
 };
 
 constexpr int CUDART_VERSION = 13010;
 
 using cudaStream_t = struct CUstream_st*;
+using cudaEvent_t = struct CUevent_st*;
 
 struct cudaUUID_t {
     char bytes[16];
@@ -120,10 +122,13 @@ cudaError_t cudaMallocHost(void** memory, std::size_t size);
 cudaError_t cudaFree(void* memory);
 cudaError_t cudaFreeHost(void* memory);
 cudaError_t cudaMemcpy(void* destination, const void* source, std::size_t size, cudaMemcpyKind kind);
-cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t size, cudaStream_t stream);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
 
 namespace lodeminer::emulator {
 
