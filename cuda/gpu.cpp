@@ -35,7 +35,12 @@ public:
 
     void start(NonceRange nonces) override {
         const Outcome& outcome = outcome_of(started_);
-        const auto slot = static_cast<unsigned>(started_++ % stream_count);
+        const auto slot = static_cast<unsigned>(started_ % stream_count);
+        // Left to themselves, one stream can run many batches ahead of the other, and a cancellation would
+        // waste those.
+        constexpr u64 lead = stream_count + 1;
+        if (started_ >= finished_ + lead) wait_on(streams_[slot], started_ - lead);
+        ++started_;
         outcome.findings->count = 0;
         outcome.findings->cancelled = 0;
         search_->start(
@@ -48,8 +53,7 @@ public:
         const u64 end = finished_ + batches;
         if (end <= waited_for_) return;
         for (u64 batch = end - std::min(batches, stream_count); batch < end; ++batch)
-            check(cudaStreamWaitEvent(waiting_stream_.get(), outcome_of(batch).ended.get(), 0),
-                  "cudaStreamWaitEvent");
+            wait_on(waiting_stream_, batch);
         // Sleeps or spins, as the card's schedule says.
         check(cudaStreamSynchronize(waiting_stream_.get()), "cudaStreamSynchronize");
         waited_for_ = end;
@@ -76,6 +80,10 @@ private:
     };
 
     const Outcome& outcome_of(u64 batch) const { return outcomes_[batch % max_batches_in_flight]; }
+
+    void wait_on(const Stream& stream, u64 batch) const {
+        check(cudaStreamWaitEvent(stream.get(), outcome_of(batch).ended.get(), 0), "cudaStreamWaitEvent");
+    }
 
     Card card_;
     EnergyCounter joules_;

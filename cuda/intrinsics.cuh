@@ -159,6 +159,19 @@ HOST_DEVICE constexpr u32 choose_bits(u32 mask, u32 set, u32 clear) {
     return gate<(gate_a & gate_b) | (~gate_a & gate_c)>(mask, set, clear);
 }
 
+// `condition ? set : clear`, as one instruction. For sm_120 the compiler would make two moves of it.
+HOST_DEVICE u32 select(bool condition, u32 set, u32 clear) {
+#ifdef __CUDA_ARCH__
+    u32 chosen;
+    asm("{.reg .pred p; setp.ne.u32 p, %3, 0; selp.b32 %0, %1, %2, p;}"
+        : "=r"(chosen)
+        : "r"(set), "r"(clear), "r"(static_cast<u32>(condition)));
+    return chosen;
+#else
+    return condition ? set : clear;
+#endif
+}
+
 // The multiply unit runs beside the integer unit, and hashes leave it idle. What follows moves work to it.
 
 // The sum of the four products of bytes, plus `base`: picks a byte, scales it and makes an address in one
@@ -230,11 +243,17 @@ HOST_DEVICE void move_on_multiplier_if(bool condition, u32& to, u32 from) {
 #endif
 }
 
-// Data-centre cards also have a double-precision unit as wide as the integer one (Card::fast_doubles), and it
-// can shift: the bits of a double below 2^53 are a plain integer, counting steps of 2^-1074. On any other
-// card this is 32 times slower than a shift.
-// So kernels come in two forms, by the units that do their rotations.
-enum class Units { integer, integer_and_double };
+// The units over which a hash spreads its work. Each further one takes more instructions, and so more energy.
+//
+// Data-centre cards have a double-precision unit as wide as the integer one (Card::fast_doubles), and it can
+// shift: the bits of a double below 2^53 are a plain integer, counting steps of 2^-1074. On any other card
+// this is 32 times slower than a shift.
+enum class Units { integer, with_multiplier, with_doubles };
+
+template <Units Where, class Word>
+HOST_DEVICE constexpr Word add_on(Word a, Word b) {
+    return Where == Units::integer ? a + b : add_on_multiplier(a, b);
+}
 
 // word * Factor >> Bits, which must be below 2^53.
 template <u64 Factor, int Bits>

@@ -10,7 +10,7 @@ constexpr int spare_double_bits = 53 - 32;
 
 template <Units Where, int Bits>
 HOST_DEVICE constexpr u32 shift_right(u32 word) {
-    if constexpr (Where == Units::integer_and_double) {
+    if constexpr (Where == Units::with_doubles) {
         return low_half(scale_on_doubles<1, Bits>(word));
     } else {
         return word >> Bits;
@@ -19,7 +19,7 @@ HOST_DEVICE constexpr u32 shift_right(u32 word) {
 
 template <Units Where, int Bits>
 HOST_DEVICE constexpr u32 rotr32(u32 word) {
-    if constexpr (Where == Units::integer_and_double && 32 - Bits <= spare_double_bits) {
+    if constexpr (Where == Units::with_doubles && 32 - Bits <= spare_double_bits) {
         return low_half(scale_on_doubles<0x100000001, Bits>(word));
     } else {
         return rotr32<Bits>(word);
@@ -27,7 +27,7 @@ HOST_DEVICE constexpr u32 rotr32(u32 word) {
 }
 
 constexpr bool rotates_on_doubles(Units where, int bits) {
-    return where == Units::integer_and_double && bits % 32 != 0 && bits % 32 <= spare_double_bits;
+    return where == Units::with_doubles && bits % 32 != 0 && bits % 32 <= spare_double_bits;
 }
 
 // Rotates each half with zeros in place of the other, and merges the results with `merge(one, other, half)`.

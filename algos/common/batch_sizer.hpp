@@ -13,7 +13,7 @@ public:
 
     // A new job waits for the two batches that are running. Shorter ones would cost the card more half-empty
     // tails.
-    static constexpr Seconds batch_time = std::chrono::milliseconds{4};
+    static constexpr Seconds batch_time = std::chrono::microseconds{4500};
 
     // `elapsed` runs from the record before. Batches that run side by side end at uneven times, so no single
     // interval gives the rate.

@@ -108,7 +108,6 @@ void ChainSearch::launch_passes(const Batch& batch, Value* values, LegEnd last,
         for (const PlannedPass& planned : plan()[leg].passes) {
             pass.programs = planned.programs;
             pass.shift_changes = planned.shift_changes;
-            pass.teams = tunings_[tuning_].teams;
             kernels_.at(planned.kernel)->start(pass, batch.stream);
             ++pass.tickets;
             after_pass();

@@ -136,9 +136,7 @@ public:
     }
 
     void start(const Pass& pass, cudaStream_t stream) const override {
-        Grid grid = grid_;
-        grid.threads = pass.teams * team_size;
-        launch(run_fused_pass<Hashes>, grid, stream, pass, data_);
+        launch(run_fused_pass<Hashes>, grid_, stream, pass, data_);
     }
 
 protected:

@@ -158,10 +158,14 @@ private:
 // A row in registers costs instructions, so a card with room enough holds only two there.
 using RoomyKernel = Lyra2Kernel<6>;
 using CompactKernel = Lyra2Kernel<4>;
+// Where only two warps fit anyway, as in 64 KB, each has room for a fifth row.
+using TwoWarpKernel = Lyra2Kernel<5>;
 
 std::unique_ptr<ChainKernel> load_lyra2(const Card& card) {
     if (card.shared_bytes >= most_matrix_warps * RoomyKernel::warp_bytes)
         return std::make_unique<RoomyKernel>(card);
+    if (card.shared_bytes / TwoWarpKernel::warp_bytes == card.shared_bytes / CompactKernel::warp_bytes)
+        return std::make_unique<TwoWarpKernel>(card);
     return std::make_unique<CompactKernel>(card);
 }
 
@@ -170,6 +174,7 @@ constexpr KernelKind kind_with(std::string_view name, std::size_t operation_coun
             .operations = std::span{operations}.first(operation_count),
             .shared_bytes = CompactKernel::warp_bytes,
             .core = lyra2_place,
+            .is_optional = true,
             .load = load_lyra2};
 }
 

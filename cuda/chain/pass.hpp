@@ -36,7 +36,6 @@ struct Pass {
     // keeps less code hot at once. All wait for each other before operation i if bit i is set, and the odd
     // teams start one change late.
     u32 shift_changes;
-    u32 teams;
     LegEnd leg_end;
     RouteLists next_lists;
 };

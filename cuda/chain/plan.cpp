@@ -132,7 +132,7 @@ std::string name_of(const Plan& plan) {
 
 std::vector<PlanOptions> plan_tunings(const Chain& chain, u32 shared_bytes) {
     std::vector<const KernelKind*> left_out{nullptr};
-    left_out.insert(left_out.end(), groups().begin(), groups().end());
+    std::ranges::copy_if(groups(), std::back_inserter(left_out), &KernelKind::is_optional);
     std::vector<PlanOptions> tunings;
     std::vector<std::string> names;
     for (const KernelKind* group : left_out) {
@@ -144,7 +144,6 @@ std::vector<PlanOptions> plan_tunings(const Chain& chain, u32 shared_bytes) {
             tunings.push_back(options);
         }
     }
-    tunings.push_back({.teams = 3});
     return tunings;
 }
 

@@ -24,6 +24,8 @@ struct KernelKind {
     u32 table_operations = 0;  // a bit for each operation that looks up tables
     // If it has one: it runs its operations only as they are listed, and never without this one.
     std::optional<u8> core = std::nullopt;
+    // A group that loses on some cards, so that each tries the chain with it and without.
+    bool is_optional = false;
     std::unique_ptr<ChainKernel> (*load)(const Card& card) = nullptr;
 };
 
@@ -49,7 +51,6 @@ struct PlanOptions {
     bool shifts = false;
     const KernelKind* left_out = nullptr;           // a group
     unsigned most_fused = Program::max_operations;  // stages for a route in one launch
-    unsigned teams = 4;
 };
 
 // Gives each launch to the kernel that fuses the most of what is left. Each stage brings a kernel that fits

@@ -73,9 +73,7 @@ public:
     // Quads name different places, and registers have no addresses: each held row gets a conditional move.
     DEVICE Cell get(u32 place, int column) const {
         Cell cell = latest_[column];
-        unrolled<held_rows>([&](auto i) {
-            if (place == SharedRows + i) cell = held_[i][column];
-        });
+        unrolled<held_rows>([&](auto i) { cell = select(place == SharedRows + i, held_[i][column], cell); });
         const SharedRow row = shared_row(place);
         if (place < SharedRows) cell = row.get(column);
         return cell;
@@ -88,7 +86,7 @@ public:
                 move_on_multiplier_if(place == SharedRows + i, held_[i][column][half], cell[half]);
             });
         });
-        if (place == rows - 1) latest_[column] = cell;
+        latest_[column] = select(place == rows - 1, cell, latest_[column]);
         const SharedRow row = shared_row(place);
         if (place < SharedRows) row.set(column, cell);
     }

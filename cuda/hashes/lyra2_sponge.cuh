@@ -70,6 +70,11 @@ DEVICE Cell operator^(Cell x, const Cell& y) {
     return x;
 }
 
+DEVICE Cell select(bool condition, const Cell& set, Cell clear) {
+    unrolled<6>([&](auto i) { clear[i] = cuda::select(condition, set[i], clear[i]); });
+    return clear;
+}
+
 DEVICE Cell operator+(Cell x, const Cell& y) {
     unrolled<3>([&](auto i) { set_word64(x, i, add_on_multiplier(x.word(i), y.word(i))); });
     return x;

@@ -58,8 +58,9 @@ HOST_DEVICE constexpr u32 small_sigma(u32 x) {
     return rotr32<Where, First>(x) ^ rotr32<Where, Second>(x) ^ shift_right<Where, Shift>(x);
 }
 
-HOST_DEVICE constexpr u32 sum_on_multiplier(u32 sum, auto... terms) {
-    ((sum = add_on_multiplier(terms, sum)), ...);
+template <Units Where>
+HOST_DEVICE constexpr u32 sum_on(u32 sum, auto... terms) {
+    ((sum = add_on<Where>(terms, sum)), ...);
     return sum;
 }
 
@@ -70,10 +71,10 @@ HOST_DEVICE constexpr void expand(Block& w) {
         const u32 sigma0 = small_sigma<Where, 7, 18, 3>(w[(t + 1) % 16]);
         const u32 sigma1 = small_sigma<Where, 17, 19, 10>(w[(t + 14) % 16]);
         // The integer unit has room for these sums only once shifts have left it (H200: 3% on sha256d).
-        if constexpr (Where == Units::integer_and_double) {
+        if constexpr (Where == Units::with_doubles) {
             w[t] += sigma0 + w[(t + 9) % 16] + sigma1;
         } else {
-            w[t] = sum_on_multiplier(w[t] + w[(t + 9) % 16], sigma0, sigma1);
+            w[t] = sum_on<Where>(w[t] + w[(t + 9) % 16], sigma0, sigma1);
         }
     });
 }
@@ -83,9 +84,9 @@ template <Units Where>
 HOST_DEVICE void apply_round(State& state, u32 addend) {
     constexpr int majority = (gate_a & gate_b) ^ (gate_a & gate_c) ^ (gate_b & gate_c);
     const auto [a, b, c, d, e, f, g, h] = state;
-    const u32 t1 = sum_on_multiplier(h, addend, choose_bits(e, f, g), big_sigma<Where, 6, 11, 25>(e));
-    const u32 next_a = sum_on_multiplier(t1, gate<majority>(a, b, c), big_sigma<Where, 2, 13, 22>(a));
-    state = {next_a, a, b, c, add_on_multiplier(t1, d), e, f, g};
+    const u32 t1 = sum_on<Where>(h, addend, choose_bits(e, f, g), big_sigma<Where, 6, 11, 25>(e));
+    const u32 next_a = sum_on<Where>(t1, gate<majority>(a, b, c), big_sigma<Where, 2, 13, 22>(a));
+    state = {next_a, a, b, c, add_on<Where>(t1, d), e, f, g};
 }
 
 HOST_DEVICE State feed_forward(State state, const State& before) {
@@ -95,7 +96,7 @@ HOST_DEVICE State feed_forward(State state, const State& before) {
 
 // Four times sixteen rounds. Unrolled, the code is 25 KB, but the compiler can drop the work that constants
 // in the block or unread words of the result make needless.
-template <Units Where = Units::integer, int Unroll = 1>
+template <Units Where = Units::with_multiplier, int Unroll = 1>
 HOST_DEVICE State compress(const State& before, Block w) {
     State state = before;
 #pragma unroll Unroll
@@ -111,17 +112,17 @@ __constant__ constexpr Words<64> padding_addends = [] {
     Words<64> addends = host_round_constants;
     Block w{0x80000000};
     w[15] = 512;
-    for (int first = 0; first < 64; first += 16, expand<Units::integer>(w)) {
+    for (int first = 0; first < 64; first += 16, expand<Units::with_multiplier>(w)) {
         for (int t = 0; t < 16; ++t) addends[first + t] += w[t];
     }
     return addends;
 }();
 
 // The last eight rounds stand apart, so that the compiler drops those that an unread result makes needless.
-template <Units Where = Units::integer>
+template <Units Where = Units::with_multiplier, int Unroll = 1>
 DEVICE State compress_padding(const State& before) {
     State state = before;
-#pragma unroll 1
+#pragma unroll Unroll
     for (int first = 0; first < 56; first += 8)
         unrolled<8>([&](auto t) { apply_round<Where>(state, padding_addends[first + t]); });
     unrolled<8>([&](auto t) { apply_round<Where>(state, padding_addends[56 + t]); });

@@ -33,14 +33,15 @@ constexpr Block initial_value() {
 }
 
 // The next round adds to the even words again, and the integer unit adds three terms at the price of two.
+template <Units Where>
 HOST_DEVICE void add_subkey(Block& state, const Block& subkey) {
-    unrolled<8>([&](auto i) {
-        state[i] = i % 2 == 0 ? state[i] + subkey[i] : add_on_multiplier(state[i], subkey[i]);
-    });
+    unrolled<8>(
+        [&](auto i) { state[i] = i % 2 == 0 ? state[i] + subkey[i] : add_on<Where>(state[i], subkey[i]); });
 }
 
 // Yields Threefish's 19 subkeys in turn. It rotates its words rather than index them, so that they stay in
 // registers inside a loop.
+template <Units Where = Units::with_multiplier>
 class KeySchedule {
 public:
     HOST_DEVICE KeySchedule(const Block& key, Tweak tweak)
@@ -59,7 +60,7 @@ public:
         key_ = {k[1], k[2], k[3], k[4], k[5], k[6], k[7], k[8], k[0]};
         tweak_ = {t[1], t[2], t[0]};
         const u64 word5 = tweaked_;
-        tweaked_ = add_on_multiplier(k[6], t[1]);
+        tweaked_ = add_on<Where>(k[6], t[1]);
         return {k[0], k[1], k[2], k[3], k[4], word5, tweaked_, k[7] + number_++};
     }
 
@@ -89,8 +90,8 @@ HOST_DEVICE void mix_and_permute(Block& v) {
         constexpr int bits = rotation_of(Round, pair);
         u64& left = v[2 * pair];
         u64& right = v[2 * pair + 1];
-        left = Round % 4 == 0 ? left + right : add_on_multiplier(left, right);
-        right = rotl64_xor<pair % 2 == 0 ? Where : Units::integer, bits>(right, left);
+        left = Round % 4 == 0 ? left + right : add_on<Where>(left, right);
+        right = rotl64_xor<pair % 2 == 0 ? Where : Units::with_multiplier, bits>(right, left);
     });
     v = {v[2], v[1], v[4], v[7], v[6], v[5], v[0], v[3]};
 }
@@ -103,16 +104,16 @@ HOST_DEVICE Block encrypt(Block state, Schedule subkeys) {
 #pragma unroll Unroll
     for (int pass = 0; pass < passes; ++pass) {
         unrolled<8>([&](auto round) {
-            if constexpr (round % 4 == 0) add_subkey(state, subkeys.next());
+            if constexpr (round % 4 == 0) add_subkey<Where>(state, subkeys.next());
             mix_and_permute<Where, round>(state);
         });
     }
-    add_subkey(state, subkeys.next());
+    add_subkey<Where>(state, subkeys.next());
     return state;
 }
 
 // One step of UBI, under the key and tweak that `subkeys` come from.
-template <Units Where = Units::integer, int Unroll = 1, class Schedule>
+template <Units Where = Units::with_multiplier, int Unroll = 1, class Schedule>
 HOST_DEVICE Block absorb(const Block& message, const Schedule& subkeys) {
     Block chained = encrypt<Where, Unroll>(message, subkeys);
     unrolled<8>([&](auto i) { chained[i] ^= message[i]; });

@@ -5,6 +5,7 @@
 
 #include "cuda/hashes/keccak.cuh"
 #include "cuda/rotations.cuh"
+#include "cuda/searches/alternatives.hpp"
 #include "cuda/searches/searches.hpp"
 #include "cuda/searches/simple_search.cuh"
 
@@ -101,6 +102,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Search> keccak_search(const Card& card) { return simple_search_for<HeaderKeccak>(card); }
+std::unique_ptr<Search> keccak_search(const Card& card) {
+    auto forms = std::make_unique<Alternatives>();
+    if (card.fast_doubles) forms->add("doubles", simple_search<HeaderKeccak<Units::with_doubles>>(card));
+    forms->add("integer", simple_search<HeaderKeccak<Units::integer>>(card));
+    return forms;
+}
 
 }  // namespace lodeminer::cuda

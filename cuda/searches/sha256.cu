@@ -11,7 +11,7 @@ using namespace sha256;
 
 // Half of each block is padding, so unrolling pays: 13% on an H200. Shifting on doubles does not.
 DEVICE State compress_unrolled(const State& before, const Block& block) {
-    return compress<Units::integer, 4>(before, block);
+    return compress<Units::with_multiplier, 4>(before, block);
 }
 
 template <int Times>
@@ -35,11 +35,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Search> sha256d_search(const Card& card) {
-    return std::make_unique<SimpleSearch<RepeatedSha256<2>>>(card);
-}
-std::unique_ptr<Search> sha256t_search(const Card& card) {
-    return std::make_unique<SimpleSearch<RepeatedSha256<3>>>(card);
-}
+std::unique_ptr<Search> sha256d_search(const Card& card) { return simple_search<RepeatedSha256<2>>(card); }
+std::unique_ptr<Search> sha256t_search(const Card& card) { return simple_search<RepeatedSha256<3>>(card); }
 
 }  // namespace lodeminer::cuda

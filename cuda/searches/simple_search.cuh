@@ -3,7 +3,6 @@
 #include "cuda/counters.hpp"
 #include "cuda/hashes/hash.cuh"
 #include "cuda/offer.cuh"
-#include "cuda/searches/alternatives.hpp"
 
 // A search with one thread to a nonce and no memory of its own. What it computes is a `Hasher`, which is made
 // on the host for each header and is the kernel's argument:
@@ -54,15 +53,9 @@ private:
     Hasher hasher_{HeaderWords{}};
 };
 
-// The choice is made here and not by architecture, since a card may run code that was built for an older one.
-template <template <Units> class Hasher>
-std::unique_ptr<Search> simple_search_for(const Card& card) {
-    auto forms = std::make_unique<Alternatives>();
-    if (card.fast_doubles)
-        forms->add("rotations on doubles",
-                   std::make_unique<SimpleSearch<Hasher<Units::integer_and_double>>>(card));
-    forms->add("rotations on integers", std::make_unique<SimpleSearch<Hasher<Units::integer>>>(card));
-    return forms;
+template <class Hasher>
+std::unique_ptr<Search> simple_search(const Card& card) {
+    return std::make_unique<SimpleSearch<Hasher>>(card);
 }
 
 }  // namespace lodeminer::cuda

@@ -14,7 +14,9 @@ namespace {
 
 using namespace whirlpoolx;
 
-constexpr u32 block_threads = 16 * warp_size;
+constexpr u32 table_warps = 8;
+constexpr u32 slice_warps = 8;
+constexpr u32 block_threads = (table_warps + slice_warps) * warp_size;
 
 // Those between the tabulated rounds and the last.
 constexpr int full_rounds = whirlpool::rounds - tabulated_rounds - 1;
@@ -70,7 +72,7 @@ HOST_DEVICE u32 tiles_of(const Goal& goal) {
 template <int Gap, u32 Columns>
 __global__ void __launch_bounds__(block_threads, 1)
     try_nonces(const __grid_constant__ HeaderKeys keys, const __grid_constant__ Goal goal,
-               Counter* tiles_taken, u32 table_warps) {
+               Counter* tiles_taken) {
     const Table<Columns> table;
     // The shuffle tells the compiler that all lanes agree, so that it keeps the keys in uniform registers.
     const bool by_table = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0) < table_warps;
@@ -94,15 +96,7 @@ public:
     explicit FoldedSearch(const Card& card)
         : grid_(resident_grid(card, try_nonces<Gap, Columns>, block_threads, Table<Columns>::bytes)) {}
 
-    std::vector<std::string> tunings() const override {
-        std::vector<std::string> names(table_warp_counts.size());
-        std::ranges::transform(table_warp_counts, names.begin(),
-                               [](u32 warps) { return std::to_string(warps) + " of 16 warps by table"; });
-        return names;
-    }
-
-    void prepare(const Puzzle& puzzle, unsigned tuning) override {
-        table_warps_ = table_warp_counts.at(tuning);
+    void prepare(const Puzzle& puzzle, unsigned /*tuning*/) override {
         using namespace whirlpool;
         const HeaderWords header = HeaderWords::of(puzzle.header);
         const RoundKeys keys = keys_after_first_block<final_matrix>(header);
@@ -122,16 +116,13 @@ public:
     void start(const Batch& batch) override {
         Grid grid = grid_;
         grid.blocks = std::min(grid.blocks, tiles_of(batch.goal));
-        launch(try_nonces<Gap, Columns>, grid, batch.stream, keys_, batch.goal, tiles_taken_.reset_for(batch),
-               table_warps_);
+        launch(try_nonces<Gap, Columns>, grid, batch.stream, keys_, batch.goal,
+               tiles_taken_.reset_for(batch));
     }
 
     u64 batch_alignment() const override { return tile_size; }
 
 private:
-    static constexpr std::array table_warp_counts{8U, 4U, 12U};
-
-    u32 table_warps_ = 0;
     Grid grid_;
     DeviceMemory<StartTables> starts_ = allocate<StartTables>();
     BatchCounters tiles_taken_;

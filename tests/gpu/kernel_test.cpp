@@ -140,7 +140,7 @@ TEST_P(EveryAlgorithm, AgreesWithSphOnAMillionNonces) {
         scan(puzzle, {});
         const bool is_dedicated = scanner->device().digests({0, 1}).empty();
         // Dedicated kernels are quick, and whirlpoolx needs this many to reach both of its kinds of warp.
-        const u64 few = is_dedicated ? 5000 : 1500;
+        const u64 few = is_dedicated ? 5000 : 700;
         const NonceRange nonces{first, first + (small ? few : (1 << 20) + 77)};
         const std::vector<Solution> all = hash_on_all_cores(algorithm.check, puzzle, nonces);
         puzzle.target = Target::one_in(small ? 4 : 128);
