@@ -64,6 +64,12 @@ def rate_table(programs: Programs, algorithms: Sequence[str], rows: list[Row],
                    f"{variant['watts'] or '-'}", mega(variant["hashes_per_joule"]), "", ""]
 
 
+def geforce_table(programs: Programs, algorithms: Sequence[str], seconds: int) -> Iterator[Cells]:
+    for algorithm in algorithms:
+        runs = [benchmark(programs, algorithm, seconds, "--shared-memory-limit", limit) for limit in (99, 64)]
+        yield [algorithm, *(mega(results[0]["rate"]) for results in runs)]
+
+
 def host_table(programs: Programs, algorithms: Sequence[str]) -> Iterator[Cells]:
     for algorithm in algorithms:
         start = mine(programs, algorithm, 1e5, 0.3, miner_options=["-d", 0])
@@ -134,7 +140,7 @@ def other_cases(programs: Programs) -> Iterator[Cells]:
 
 
 def main() -> None:
-    tables = ["stages", "rates", "host", "cases"]
+    tables = ["stages", "rates", "geforce", "host", "cases"]
     parser = argparse.ArgumentParser(prog="scripts/measure", description=__doc__)
     parser.add_argument("--programs", type=Path, default=Path("build"), help="where the built programs are")
     parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
@@ -153,6 +159,9 @@ def main() -> None:
         print_table(["Algorithm", "MH/s", "On a pool", "Watts", "MH/J", "Ceiling, MH/s", "Busiest unit"],
                     rate_table(programs, options.algorithms or all_algorithms(programs), rows,
                                options.seconds))
+    if "geforce" in options.tables:
+        print_table(["Algorithm", "99 KB, MH/s", "64 KB, MH/s"],
+                    geforce_table(programs, options.algorithms or all_algorithms(programs), options.seconds))
     if "host" in options.tables:
         print_table(["Algorithm", "Start to first share", "New job: median, worst", "Of a core", "Resident"],
                     host_table(programs, options.algorithms or MAIN_ALGORITHMS))
