@@ -1,4 +1,4 @@
-// Lyra2, with the CubeHash of a header before it and JH after it if the chain has them there.
+// Lyra2, alone or after the CubeHash of a header.
 //
 // Few matrices fit on a multiprocessor, so the warps that hold them leave the integer unit idle much of the
 // time. The block's other warps use it for all that needs no matrix. The block takes its nonces a tile at a
@@ -10,7 +10,6 @@
 #include "cuda/chain/plan.hpp"
 #include "cuda/chain/routing.cuh"
 #include "cuda/hashes/cubehash512.cuh"
-#include "cuda/hashes/jh512.cuh"
 #include "cuda/hashes/lyra2.cuh"
 
 namespace lodeminer::cuda {
@@ -23,10 +22,6 @@ constexpr u32 most_warps = 8;
 constexpr u32 most_matrix_warps = 6;
 // Divides evenly among two, four or six matrix warps.
 constexpr u32 tile_nonces = 192;
-
-constexpr std::array operations{RunOnHeader<CubeHash512>::operation, Run<Lyra2Halves>::operation,
-                                Run<Jh512>::operation};
-constexpr u8 lyra2_place = 1;
 
 // The sponges of a tile, two for each nonce.
 using Sponges = std::array<lyra2::State, 2 * tile_nonces>;
@@ -77,9 +72,8 @@ DEVICE void finish_nonce(const Pass& pass, u32 route, const Tile& tile, u32 inde
     unrolled<2>([&](auto half) {
         lyra2::squeeze(live ? tile.sponges[2 * index + half] : lyra2::State{}, value, half);
     });
-    const Program& program = pass.programs[route];
-    if (program.operations.back() != lyra2_place) value = Jh512::hash(value);
-    hand_on(pass, program, value, place_on_route(pass.lists, route, tile.first + (live ? index : 0)), live);
+    hand_on(pass, pass.programs[route], value,
+            place_on_route(pass.lists, route, tile.first + (live ? index : 0)), live);
 }
 
 // Quads past the tile's end run on zeros, since a warp's lanes must stay together.
@@ -169,18 +163,14 @@ std::unique_ptr<ChainKernel> load_lyra2(const Card& card) {
     return std::make_unique<CompactKernel>(card);
 }
 
-constexpr KernelKind kind_with(std::string_view name, std::size_t operation_count) {
-    return {.name = name,
-            .operations = std::span{operations}.first(operation_count),
-            .shared_bytes = CompactKernel::warp_bytes,
-            .core = lyra2_place,
-            .is_optional = true,
-            .load = load_lyra2};
-}
+constexpr std::array operations{RunOnHeader<CubeHash512>::operation, Run<Lyra2Halves>::operation};
 
 }  // namespace
 
-constinit const KernelKind Lyra2Halves::own_kernel = kind_with("lyra2", 2);
-extern constexpr KernelKind lyra2_jh_group = kind_with("lyra2_jh", 3);
+const KernelKind Lyra2Halves::own_kernel{.name = "lyra2",
+                                         .operations = operations,
+                                         .shared_bytes = CompactKernel::warp_bytes,
+                                         .core = 1,
+                                         .load = load_lyra2};
 
 }  // namespace lodeminer::cuda

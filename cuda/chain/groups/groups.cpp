@@ -12,12 +12,11 @@ extern const KernelKind aes_group;
 extern const KernelKind fugue_streebog_group;
 extern const KernelKind echo_streebog_group;
 extern const KernelKind wide_group;
-extern const KernelKind lyra2_jh_group;
 
 std::span<const KernelKind* const> groups() {
     static constexpr std::array kinds{&arithmetic_group, &groestl_group,        &streebog_group,
                                       &aes_group,        &fugue_streebog_group, &echo_streebog_group,
-                                      &wide_group,       &lyra2_jh_group};
+                                      &wide_group};
     return kinds;
 }
 
