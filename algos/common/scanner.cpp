@@ -72,6 +72,10 @@ private:
             const Seconds elapsed = now - std::exchange(last_end, now);
             if (hashes > 0) pace_.sizer.record(hashes, elapsed);
             if (is_trial) tuner.record(hashes, elapsed, reads_energy ? device_.joules() : std::nullopt);
+            if (hashes > 0 && !request_.on_progress(hashes)) {
+                wanted_ = false;
+                device_.cancel();
+            }
         }
     }
 
@@ -80,6 +84,7 @@ private:
         const u64 size = std::min(
             {batch_limit_, device_.max_batch(),
              fixed_batch_size_.value_or(std::max(pace_.sizer.nonces_in(BatchSizer::batch_time), alignment))});
+        pace_.batch_size = size;
         const u64 depth =
             std::clamp<u64>(pace_.sizer.nonces_in(time) / size, 2, Device::max_batches_in_flight);
         while (in_flight_.size() < depth && !untried_.empty()) {
@@ -106,9 +111,6 @@ private:
         }
         verify(batch, std::move(candidates.nonces));
         result_.hashes += batch.size();
-        if (request_.on_batch(batch.size())) return;
-        wanted_ = false;
-        device_.cancel();
     }
 
     // Devices compare only the top 32 bits, so a candidate may miss the target without being wrong.

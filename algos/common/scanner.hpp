@@ -24,6 +24,7 @@ public:
     Device& device() { return *device_; }
     // Of the algorithm that it scanned last.
     bool is_tuning() const { return !paces_.empty() && !paces_.front().tuner.done(); }
+    u64 batch_size() const { return paces_.empty() ? 0 : paces_.front().batch_size; }
 
 private:
     class Scan;
@@ -33,6 +34,7 @@ private:
         Kernels kernels;
         Tuner tuner;
         BatchSizer sizer = {};
+        u64 batch_size = 0;
     };
 
     Pace& pace_for(const Kernels& kernels);

@@ -18,10 +18,10 @@ struct ScanRequest {
     std::function<void(const Solution&)> on_solution = [](const Solution&) {};
     // A nonce that the device reported and the CPU check refutes.
     std::function<void(u32 nonce)> on_wrong_result = [](u32) {};
-    // After each batch, with the number of nonces in it. Batches are reported in bursts, some 20 a second.
+    // Some 20 times a second, as a batch ends, with all the nonces that were tried since the last call.
     // False ends the scan; the batches that have begun to run are finished and reported first.
-    std::function<bool(u64 hashes)> on_batch = [](u64) { return true; };
-    // Ends the scan in the same way, without waiting for the next burst.
+    std::function<bool(u64 hashes)> on_progress = [](u64) { return true; };
+    // Ends the scan in the same way, without waiting for the next call.
     std::stop_token stop = {};
 
     // One of the device's tunings. Without it the scanner tries them all in its first seconds on an

@@ -96,7 +96,7 @@ bool Worker::scan(Scanner& scanner, const Algorithm& algorithm, Task& task, cons
     request.on_solution = [&](const Solution& found) {
         if (target.met_by(found.digest)) {
             shares_.post({work.job, work.puzzle_index, found, slot_.label});
-            ++solutions_in_batch_;
+            ++uncounted_solutions_;
         }
         count_right_result();
     };
@@ -104,10 +104,11 @@ bool Worker::scan(Scanner& scanner, const Algorithm& algorithm, Task& task, cons
     request.on_tuned = [&](const std::string& report) {
         log_.debug("{}: {} {}", slot_.label, algorithm.name, report);
     };
-    request.on_batch = [&](u64 hashes) {
+    request.on_progress = [&](u64 hashes) {
         is_tuning_ = scanner.is_tuning();
-        count_batch(hashes, static_cast<double>(hashes) / hashes_per_solution,
-                    static_cast<double>(hashes) / hashes_per_find);
+        batch_size_ = scanner.batch_size();
+        count_progress(hashes, static_cast<double>(hashes) / hashes_per_solution,
+                       static_cast<double>(hashes) / hashes_per_find);
         if (!is_wanted()) return false;
         if (!next_) next_ = take_task();
         return aim == easier(target, check_.target());
@@ -117,7 +118,7 @@ bool Worker::scan(Scanner& scanner, const Algorithm& algorithm, Task& task, cons
 }
 
 void Worker::count_right_result() {
-    has_found_in_batch_ = true;
+    has_uncounted_find_ = true;
     wrong_results_in_a_row_ = 0;
     const std::scoped_lock lock{mutex_};
     ++tally_.right_results;
@@ -132,20 +133,19 @@ void Worker::count_wrong_result(u32 nonce) {
     }
 }
 
-void Worker::count_batch(u64 hashes, double expected_solutions, double expected_finds) {
-    missed_finds_ = std::exchange(has_found_in_batch_, false) ? 0 : missed_finds_ + expected_finds;
+void Worker::count_progress(u64 hashes, double expected_solutions, double expected_finds) {
+    missed_finds_ = std::exchange(has_uncounted_find_, false) ? 0 : missed_finds_ + expected_finds;
     if (missed_finds_ > max_missed_finds) {
         throw DeviceError(fmt::format("no results where {:.0f} were expected", missed_finds_));
     }
     const std::scoped_lock lock{mutex_};
     tally_.time = Clock::now();
     tally_.hashes += hashes;
-    tally_.solutions += std::exchange(solutions_in_batch_, 0);
+    tally_.solutions += std::exchange(uncounted_solutions_, 0);
     tally_.expected_solutions += expected_solutions;
     meter_.record(tally_.time, hashes);
     check_.record(tally_.time, hashes);
     tally_.hash_rate = meter_.rate();
-    batch_size_ = hashes;
 }
 
 void Worker::enter(WorkerState state) {

@@ -69,7 +69,7 @@ private:
     bool scan(Scanner& scanner, const Algorithm& algorithm, Task& task, const std::stop_token& stop);
     void count_right_result();
     void count_wrong_result(u32 nonce);
-    void count_batch(u64 hashes, double expected_solutions, double expected_finds);
+    void count_progress(u64 hashes, double expected_solutions, double expected_finds);
     void enter(WorkerState state);
 
     const DeviceSlot slot_;
@@ -83,8 +83,8 @@ private:
     std::vector<const Algorithm*> proven_;
     std::set<const Algorithm*> too_large_;
     CheckTarget check_;
-    u64 solutions_in_batch_ = 0;
-    bool has_found_in_batch_ = false;
+    u64 uncounted_solutions_ = 0;
+    bool has_uncounted_find_ = false;
     u64 wrong_results_in_a_row_ = 0;
     double missed_finds_ = 0;
 
@@ -92,10 +92,10 @@ private:
     std::condition_variable_any resumed_;
     std::atomic<bool> paused_ = false;
     std::atomic<bool> is_tuning_ = true;
+    std::atomic<u64> batch_size_ = 0;
     WorkerState state_ = WorkerState::starting;
     Tally tally_;
     RateMeter meter_;
-    u64 batch_size_ = 0;
 };
 
 }  // namespace lodeminer::mining

@@ -105,7 +105,7 @@ TEST(Scanner, LosesAndRepeatsNothingWhenStoppedAndResumed) {
                 .puzzle = easy_puzzle(),
                 .nonces = left,
                 .on_solution = [&](const Solution& solution) { found.push_back(solution); },
-                .on_batch = [&](u64) { return random() % 8 != 0; },
+                .on_progress = [&](u64) { return random() % 8 != 0; },
                 .stop = stop.get_token()};
             left.take(scanhash_skeincoin(scanner, request).hashes);
         }
@@ -118,9 +118,23 @@ TEST(Scanner, CancelsTheQueuedBatchesWhenStopped) {
     Scanner scanner = meddled(100, [&](NonceRange, Candidates&) { stop.request_stop(); });
     EXPECT_EQ(scanhash_skeincoin(scanner, {.puzzle = easy_puzzle(), .stop = stop.get_token()}).hashes, 100);
     EXPECT_EQ(scanhash_skeincoin(scanner, {.puzzle = easy_puzzle(), .stop = stop.get_token()}).hashes, 0);
-    EXPECT_EQ(
-        scanhash_skeincoin(scanner, {.puzzle = easy_puzzle(), .on_batch = [](u64) { return false; }}).hashes,
-        100);
+    EXPECT_EQ(scanhash_skeincoin(scanner, {.puzzle = easy_puzzle(), .on_progress = [](u64) { return false; }})
+                  .hashes,
+              100 * Device::max_batches_in_flight / 2);
+}
+
+// A rate comes from the times of these reports, so none may hold back a batch that has ended.
+TEST(Scanner, ReportsAllTheBatchesThatEndedAtOnce) {
+    u64 ended = 0;
+    u64 reported = 0;
+    Scanner scanner = meddled(10, [&](NonceRange batch, Candidates&) { ended += batch.size(); });
+    const auto on_progress = [&](u64 hashes) {
+        reported += hashes;
+        EXPECT_EQ(reported, ended);
+        return true;
+    };
+    scanhash_skeincoin(scanner, {.nonces = {0, 2000}, .on_progress = on_progress});
+    EXPECT_EQ(reported, 2000);
 }
 
 TEST(Scanner, TriesEveryTuningOnRealWorkOnceForAnAlgorithm) {
@@ -140,7 +154,7 @@ TEST(Scanner, TriesEveryTuningOnRealWorkOnceForAnAlgorithm) {
     const ScanResult result = scanhash_skeincoin(
         scanner, {.puzzle = puzzle,
                   .on_solution = [&](const Solution& solution) { found.push_back(solution); },
-                  .on_batch = [&](u64) { return report.empty(); },
+                  .on_progress = [&](u64) { return report.empty(); },
                   .on_tuned = [&](const std::string& text) { report = text; }});
     EXPECT_EQ(used.size(), 3);
     EXPECT_TRUE(found == reference_solutions(skein(), puzzle, {0, result.hashes}));
